@@ -1,0 +1,1 @@
+"""What the simulator and the serial bridge both need. Internal to hg_sim."""

@@ -1,0 +1,91 @@
+"""What the pilot does, whoever or whatever the pilot is."""
+
+import math
+import struct
+from typing import Final
+
+from hg_common.errors import InputError
+from hg_common.scalars import clamp
+
+_FLOAT32_AXES: Final = struct.Struct("4f")
+
+
+class ControlInput:
+    """One input to the wing. Each axis is limited to -1...1.
+
+    pitch: +1 is the bar pushed out (nose up, slower), -1 pulled in.
+    roll: +1 is right. With `weight_shift` it is the pilot's position across the bar, and the wing
+        levels itself at 0; without, it is a roll rate, and the wing holds its bank at 0.
+    walk, turn, run: on the ground; +1 is forward and to the right.
+
+    The axes are rounded to float32, which is all that a Joy message carries, so that a recording
+    holds exactly what the model used.
+    """
+
+    def __init__(
+        self,
+        pitch: float = 0.0,
+        roll: float = 0.0,
+        *,
+        walk: float = 0.0,
+        turn: float = 0.0,
+        run: bool = False,
+        weight_shift: bool = False,
+    ) -> None:
+        axes = _FLOAT32_AXES.unpack(
+            _FLOAT32_AXES.pack(_limit(pitch), _limit(roll), _limit(walk), _limit(turn))
+        )
+        self.pitch: Final[float] = axes[0]
+        self.roll: Final[float] = axes[1]
+        self.walk: Final[float] = axes[2]
+        self.turn: Final[float] = axes[3]
+        self.run: Final = run
+        self.weight_shift: Final = weight_shift
+
+    @property
+    def axes(self) -> tuple[float, float, float, float]:
+        return self.pitch, self.roll, self.walk, self.turn
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ControlInput) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return (
+            f"ControlInput(pitch={self.pitch:g}, roll={self.roll:g}, walk={self.walk:g}, "
+            f"turn={self.turn:g}, run={self.run}, weight_shift={self.weight_shift})"
+        )
+
+    def _key(self) -> tuple[tuple[float, float, float, float], bool, bool]:
+        return self.axes, self.run, self.weight_shift
+
+
+def _limit(axis: float) -> float:
+    if not math.isfinite(axis):
+        raise InputError(f"a control axis must be a finite number, not {axis}")
+    return clamp(axis, -1.0, 1.0)
+
+
+NEUTRAL: Final = ControlInput(weight_shift=True)
+"""Hands off: the wing flies at trim and levels itself."""
+
+LIVE_S: Final = 0.25
+"""A source of control counts as lost once it has been silent for this long."""
+
+EASE_S: Final = 0.2
+"""How long the input of a lost source takes to reach neutral."""
+
+
+def eased(control: ControlInput, share: float) -> ControlInput:
+    """`share` of an input on its way to neutral. The run is let go at once."""
+    if share <= 0.0:
+        return NEUTRAL
+    return ControlInput(
+        control.pitch * share,
+        control.roll * share,
+        walk=control.walk * share,
+        turn=control.turn * share,
+        weight_shift=control.weight_shift,
+    )

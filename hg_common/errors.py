@@ -1,0 +1,44 @@
+"""How bad or doubtful input is reported."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_QUOTE_MAX_CHARS = 60
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message says where it is, what is wrong, and the cure."""
+
+
+class InputWarning(UserWarning):
+    """Input that was used, though not quite as it was given."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=3)
+
+
+@contextmanager
+def collect_warnings() -> Iterator[list[str]]:
+    """Hold back the warnings about input; the list is filled when the block ends."""
+    messages: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", InputWarning)
+        yield messages
+    messages += dict.fromkeys(str(w.message) for w in caught if w.category is InputWarning)
+
+
+def quote(value: object) -> str:
+    """A user's value for a message: short, and with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= _QUOTE_MAX_CHARS else f"{text[:_QUOTE_MAX_CHARS]}..."
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for an unknown word: the nearest known one, or else all of them."""
+    choices = list(known)
+    if nearest := difflib.get_close_matches(word[:_QUOTE_MAX_CHARS], choices, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(choices)}"

@@ -1,0 +1,119 @@
+"""Fields that many messages share, for rclpy's message objects and a bag's alike."""
+
+from array import array
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from hg_common.control import ControlInput
+from hg_common.rotations import Quaternion, Vector
+from hg_common.topics import Topic
+from hg_common.units import NS_PER_S, TICK_HZ
+
+Message = Any
+"""A ROS message. rclpy and rosbags each have their own classes, with the same fields."""
+
+Level = Literal["OK", "WARN", "ERROR", "STALE"]
+_LEVELS: tuple[Level, ...] = ("OK", "WARN", "ERROR", "STALE")
+
+
+class Outlet(Protocol):
+    """Where messages go: a running node, or a bag written with no ROS."""
+
+    def new(self, type_name: str) -> Message: ...
+
+    def send(self, topic: Topic, message: Message) -> None: ...
+
+
+def set_tick(stamp: Message, tick: int) -> None:
+    stamp.sec, stamp.nanosec = divmod(tick * NS_PER_S // TICK_HZ, NS_PER_S)
+
+
+def tick_of(message: Message) -> int:
+    stamp = message.header.stamp
+    return int(round((stamp.sec + stamp.nanosec / NS_PER_S) * TICK_HZ))  # noqa: RUF046 (typed Any)
+
+
+def stamped(outlet: Outlet, topic: Topic, frame_id: str = "", tick: int = 0) -> Message:
+    message = outlet.new(topic.type_name)
+    message.header.frame_id = frame_id
+    set_tick(message.header.stamp, tick)
+    return message
+
+
+def send_text(outlet: Outlet, topic: Topic, text: str) -> None:
+    message = outlet.new(topic.type_name)
+    message.data = text
+    outlet.send(topic, message)
+
+
+def set_vector(target: Message, vector: Vector) -> None:
+    target.x, target.y, target.z = vector
+
+
+def vector_of(source: Message) -> Vector:
+    return source.x, source.y, source.z
+
+
+def set_quaternion(target: Message, rotation: Quaternion) -> None:
+    target.x, target.y, target.z, target.w = rotation
+
+
+def quaternion_of(source: Message) -> Quaternion:
+    return source.x, source.y, source.z, source.w
+
+
+def set_control(joy: Message, control: ControlInput) -> None:
+    joy.axes = array("f", control.axes)
+    joy.buttons = array("i", (control.run, control.weight_shift))
+
+
+def control_of(joy: Message) -> ControlInput:
+    """Missing axes and buttons are 0. Raises InputError for an axis that is not finite."""
+    pitch, roll, walk, turn = (*map(float, joy.axes[:4]), 0.0, 0.0, 0.0, 0.0)[:4]
+    run, weight_shift = (*map(bool, joy.buttons[:2]), False, False)[:2]
+    return ControlInput(pitch, roll, walk=walk, turn=turn, run=run, weight_shift=weight_shift)
+
+
+@dataclass(frozen=True)
+class Report:
+    """One entry of a DiagnosticArray. Values travel as text; floats lose no digit."""
+
+    name: str
+    message: str = ""
+    level: Level = "OK"
+    values: Mapping[str, Any] = field(default_factory=dict)
+    hardware_id: str = ""
+
+
+def send_reports(outlet: Outlet, topic: Topic, tick: int, *reports: Report) -> None:
+    message = stamped(outlet, topic, tick=tick)
+    message.status = [_status(outlet, report) for report in reports]
+    outlet.send(topic, message)
+
+
+def reports_of(message: Message) -> list[Report]:
+    return [
+        Report(
+            status.name,
+            status.message,
+            next((level for level in _LEVELS if status.level == getattr(status, level)), "ERROR"),
+            {pair.key: pair.value for pair in status.values},
+            status.hardware_id,
+        )
+        for status in message.status
+    ]
+
+
+def _status(outlet: Outlet, report: Report) -> Message:
+    status = outlet.new("diagnostic_msgs/msg/DiagnosticStatus")
+    status.level = getattr(status, report.level)
+    status.name = report.name
+    status.message = report.message
+    status.hardware_id = report.hardware_id
+    for key, value in report.values.items():
+        pair = outlet.new("diagnostic_msgs/msg/KeyValue")
+        pair.key = key
+        pair.value = str(value).lower() if isinstance(value, bool) else str(value)
+        status.values.append(pair)
+    return status

@@ -1,0 +1,1 @@
+"""The only part of hg_common that imports rclpy."""

@@ -1,0 +1,150 @@
+"""What every hg_sim node has: topics by their table entry, settings, and a health report."""
+
+import functools
+import importlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import rclpy.node
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.parameter import Parameter
+from rclpy.publisher import Publisher
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+from hg_common import topics
+from hg_common.errors import InputError, collect_warnings
+from hg_common.messages import Message, Report, send_reports
+from hg_common.topics import Topic
+
+STREAM_DEPTH = 2048  # 17 s of ticks, or 2 s of them at 8 times real speed
+IDLE_S = 0.1
+
+EVERY_MESSAGE = QoSProfile(depth=STREAM_DEPTH)
+NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+FROM_ANY_PUBLISHER = QoSProfile(depth=STREAM_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+@functools.cache
+def message_class(type_name: str) -> Any:
+    """Raises ImportError where the message's package is not installed."""
+    package, kind, name = type_name.split("/")
+    return getattr(importlib.import_module(f"{package}.{kind}"), name)
+
+
+def qos_for(topic: Topic) -> QoSProfile:
+    if topic.latched:
+        return QoSProfile(depth=topic.latched, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    return EVERY_MESSAGE
+
+
+class Node(rclpy.node.Node):
+    """Subclasses override `health`, and as they need them `configure`, `poll` and `finish`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.tick = 0
+        """The newest tick that this node knows of, for its stamps."""
+        self.done = False
+        self._senders: dict[str, Publisher[Any]] = {}
+        self._settable: set[str] = set()
+        self._showing = False
+        self.add_on_set_parameters_callback(self._on_set_parameters)
+        self.advertise(topics.DIAGNOSTICS)
+        self.create_timer(1.0, self.report_health)
+
+    def health(self) -> list[Report]:
+        """For /diagnostics. A report's name is empty for the node itself, or names a part of it."""
+        return [Report("", "running")]
+
+    def configure(self, changes: Mapping[str, Any]) -> None:
+        """Take new values of the settable parameters, all or none. Raise InputError to refuse."""
+
+    def poll(self) -> float:
+        """Do whatever is due between callbacks; return the seconds until more is."""
+        return IDLE_S
+
+    def finish(self, spin: Callable[[float], None]) -> None:
+        """Tidy up before the process ends. `spin(seconds)` still serves callbacks."""
+
+    def advertise(self, *advertised: Topic) -> None:
+        """Do this early: a publisher needs time to be found before its first message."""
+        for topic in advertised:
+            self._senders[topic.name] = self.create_publisher(
+                message_class(topic.type_name), topic.name, qos_for(topic)
+            )
+
+    def new(self, type_name: str) -> Message:
+        return message_class(type_name)()
+
+    def send(self, topic: Topic, message: Message) -> None:
+        self._senders[topic.name].publish(message)
+
+    def subscribe(
+        self,
+        topic: Topic,
+        callback: Callable[[Any], None],
+        qos: QoSProfile | None = None,
+        *,
+        raw: bool = False,
+    ) -> None:
+        self.create_subscription(
+            message_class(topic.type_name), topic.name, callback, qos or qos_for(topic), raw=raw
+        )
+
+    def declare(self, name: str, description: str, *, settable: bool = False) -> Any:
+        """Declare a parameter, and return the value it was started with, or None.
+
+        Any type is let through, so that `5` does for `5.0`; the node's settings validate it.
+        """
+        descriptor = ParameterDescriptor(
+            description=description, dynamic_typing=True, read_only=not settable
+        )
+        value = self.declare_parameter(name, descriptor=descriptor).value
+        if settable:
+            self._settable.add(name)
+        return value
+
+    def declare_all(self, descriptions: Mapping[str, str], *, settable: bool) -> dict[str, Any]:
+        """Declare several parameters, and return those that were given a value."""
+        values = {
+            name: self.declare(name, description, settable=settable)
+            for name, description in descriptions.items()
+        }
+        return {name: value for name, value in values.items() if value is not None}
+
+    def show_parameters(self, **values: Any) -> None:
+        """Make parameters read back what is so, without that counting as a request."""
+        self._showing = True
+        try:
+            self.set_parameters([Parameter(name, value=value) for name, value in values.items()])
+        finally:
+            self._showing = False
+
+    def report_health(self) -> None:
+        node_name = self.get_fully_qualified_name()
+        reports = [
+            Report(
+                f"{node_name}: {report.name}" if report.name else node_name,
+                report.message,
+                report.level,
+                report.values,
+                report.hardware_id or node_name,
+            )
+            for report in self.health()
+        ]
+        send_reports(self, topics.DIAGNOSTICS, self.tick, *reports)
+
+    def _on_set_parameters(self, parameters: list[Parameter[Any]]) -> SetParametersResult:
+        changes = {p.name: p.value for p in parameters if p.name in self._settable}
+        if self._showing or not changes:
+            return SetParametersResult(successful=True)
+        try:
+            if unset := [name for name, value in changes.items() if value is None]:
+                raise InputError(f"{unset[0]} needs a value")
+            with collect_warnings() as notes:
+                self.configure(changes)
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        for note in notes:
+            self.get_logger().warning(note)
+        return SetParametersResult(successful=True, reason="; ".join(notes))

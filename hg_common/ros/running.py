@@ -1,0 +1,72 @@
+"""Starting ROS, and spinning one node until it is done or told to stop."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import rclpy
+from rclpy.executors import Executor, SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from hg_common.errors import InputError, collect_warnings
+from hg_common.ros.node import Node
+from hg_common.stopping import StopRequest
+from hg_common.topics import DEFAULT_NAMESPACE
+
+
+@contextmanager
+def ros_context(arguments: list[str], namespace: str = DEFAULT_NAMESPACE) -> Iterator[None]:
+    """ROS, on this machine only unless the user has said otherwise."""
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    # The first remapping that matches wins, so one among `arguments` comes before this default.
+    default = ["--ros-args", "-r", f"__ns:={namespace}"]
+    rclpy.init(args=[*arguments, *default], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield
+    finally:
+        rclpy.shutdown()
+
+
+def new_executor() -> Executor:
+    """The events executor costs under half the CPU, but older ROS lacks it."""
+    try:
+        from rclpy.experimental import EventsExecutor
+    except ImportError:
+        return SingleThreadedExecutor()
+    return EventsExecutor()
+
+
+def spin(node: Node, stop: StopRequest) -> None:
+    executor = new_executor()
+    executor.add_node(node)
+
+    def spin_for(duration_s: float) -> None:
+        end_s = time.monotonic() + duration_s
+        while (left_s := end_s - time.monotonic()) > 0.0:
+            executor.spin_once(left_s)
+
+    try:
+        while not (stop or node.done):
+            executor.spin_once(max(0.0, node.poll()))
+    finally:
+        node.finish(spin_for)
+        executor.shutdown()
+        node.destroy_node()
+
+
+def run_node(make_node: Callable[[], Node], arguments: list[str]) -> int:
+    """The life of a node's process; returns its exit status."""
+    stop = StopRequest()
+    try:
+        with ros_context(arguments):
+            with collect_warnings() as notes:
+                node = make_node()
+            for note in notes:
+                node.get_logger().info(note)
+            spin(node, stop)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,34 @@
+"""Small functions of floats that the per-tick code leans on."""
+
+import math
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value  # noqa: FURB136 (no calls)
+
+
+def lerp(start: float, end: float, fraction: float) -> float:
+    return start + (end - start) * fraction
+
+
+def smoothstep(fraction: float) -> float:
+    """0 up to 0 and 1 from 1, with no kink at either end."""
+    limited = clamp(fraction, 0.0, 1.0)
+    return limited * limited * (3.0 - 2.0 * limited)
+
+
+def lag_fraction(dt_s: float, time_constant_s: float) -> float:
+    """The share of its gap that a first-order lag closes in one step."""
+    return 1.0 - math.exp(-dt_s / time_constant_s)
+
+
+def move_towards(value: float, target: float, max_step: float) -> float:
+    gap = target - value
+    return target if abs(gap) <= max_step else value + math.copysign(max_step, gap)
+
+
+def wrap_angle(angle_rad: float) -> float:
+    """The same direction, within half a turn of zero."""
+    if -math.pi <= angle_rad <= math.pi:
+        return angle_rad
+    return math.remainder(angle_rad, math.tau)

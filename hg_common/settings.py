@@ -1,0 +1,103 @@
+"""Validated settings, and their errors in a user's terms."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import pydantic
+from pydantic import BeforeValidator, Field
+from pydantic_core import ErrorDetails
+
+from hg_common.documents import normal_name
+from hg_common.errors import InputError, quote, suggest
+
+_MAX_FAULTS_SHOWN = 5
+_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_MINUS_SIGNS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
+
+
+def _with_decimal_point(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = value.strip().translate(_MINUS_SIGNS)
+    if _MAYBE_THOUSANDS.fullmatch(text):
+        raise InputError(
+            f"{text} can be read two ways; write {text.replace(',', '')} "
+            f"or {text.replace(',', '.')}"
+        )
+    return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+
+def _as_name(value: Any) -> Any:
+    return normal_name(value) if isinstance(value, str) else value
+
+
+Number = Annotated[float, BeforeValidator(_with_decimal_point)]
+Positive = Annotated[Number, Field(gt=0)]
+CompassDeg = Annotated[Number, Field(ge=0, le=360)]
+Text = Annotated[str, Field(max_length=500)]
+AnyCase = BeforeValidator(_as_name)
+
+
+class Settings(pydantic.BaseModel):
+    """Immutable and finite, with no key left unexplained. A key with no value takes its default."""
+
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], *, source: object = "") -> Self:
+        """Validate, naming `source` (usually a file) in any error."""
+        try:
+            return cls.model_validate(values)
+        except pydantic.ValidationError as error:
+            faults = "; ".join(_describe(fault) for fault in error.errors()[:_MAX_FAULTS_SHOWN])
+            raise InputError(f"{source}: {faults}" if source else faults) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with other values."""
+        return self.parse(dict(self) | changes)
+
+    @classmethod
+    def _unknown_key(cls, key: str) -> None:
+        raise InputError(f"unknown key {quote(key)}; {suggest(key, cls.model_fields)}")
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        if "format_version" in cls.model_fields:  # first, since a newer format has newer keys
+            _check_version(values.get("format_version"), cls.model_fields["format_version"].default)
+        for key in values:
+            if key not in cls.model_fields:
+                cls._unknown_key(key)
+        return {key: value for key, value in values.items() if value is not None}
+
+
+class SettingsFile(Settings):
+    """Settings that users store. A file that states no version is version 1."""
+
+    format_version: Annotated[int, Field(ge=1)] = 1
+
+
+def _check_version(stated: object, newest: int) -> None:
+    if str(stated).isdecimal() and float(str(stated)) > newest:
+        raise InputError(
+            f"format_version is {stated}, but this hg_sim reads up to {newest}; upgrade hg_sim"
+        )
+
+
+def _describe(fault: ErrorDetails) -> str:
+    where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
+    if fault["type"] == "missing":
+        problem = "is missing"
+    elif fault["type"] == "value_error":
+        problem = str(fault["ctx"]["error"])
+    elif fault["type"] == "model_type":
+        problem = f"should hold keys with values, not {quote(fault['input'])}"
+    else:
+        rule = re.sub(r"^\w+ should", "should", fault["msg"]).partition(", unable")[0]
+        rule = rule.replace(" after validation", "").replace("valid tuple", "list")
+        problem = rule if ", not " in rule else f"{rule}, not {quote(fault['input'])}"
+    return f"{where.lstrip('.')}: {problem}" if where else problem

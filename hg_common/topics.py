@@ -1,0 +1,66 @@
+"""Every topic and service of the graph. Names are relative to the simulator's namespace."""
+
+from dataclasses import dataclass
+
+DEFAULT_NAMESPACE = "/hg"
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type_name: str
+    latched: int = 0
+    """How many of its last messages a subscriber that comes late still gets."""
+
+
+_DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
+_JOY = "sensor_msgs/msg/Joy"
+_MARKERS = "visualization_msgs/msg/MarkerArray"
+_STRING = "std_msgs/msg/String"
+_VECTOR = "geometry_msgs/msg/Vector3Stamped"
+
+CONTROL = Topic("control", _JOY)
+
+FLIGHT_ODOM = Topic("flight/odom", "nav_msgs/msg/Odometry")
+FLIGHT_CONTROL = Topic("flight/control", _JOY)
+FLIGHT_POSE = Topic("flight/pose", "geometry_msgs/msg/PoseStamped")
+FLIGHT_IMU = Topic("flight/imu", "sensor_msgs/msg/Imu")
+FLIGHT_AIRFLOW = Topic("flight/airflow", _VECTOR)
+FLIGHT_FIX = Topic("flight/fix", "sensor_msgs/msg/NavSatFix")
+FLIGHT_STATUS = Topic("flight/status", _DIAGNOSTICS)
+FLIGHT_PHASE = Topic("flight/phase", _STRING, latched=1)
+FLIGHT_EVENTS = Topic("flight/events", _DIAGNOSTICS)
+FLIGHT_SETUP = Topic("flight/setup", _STRING, latched=1)
+
+ATMOSPHERE_WEATHER = Topic("atmosphere/weather", _STRING, latched=1)
+ATMOSPHERE_WIND = Topic("atmosphere/wind", _VECTOR)
+ATMOSPHERE_PRESSURE = Topic("atmosphere/pressure", "sensor_msgs/msg/FluidPressure")
+ATMOSPHERE_TEMPERATURE = Topic("atmosphere/temperature", "sensor_msgs/msg/Temperature")
+ATMOSPHERE_THERMALS = Topic("atmosphere/thermals", _MARKERS)
+
+TERRAIN_SITE = Topic("terrain/site", _STRING, latched=1)
+# Two: the ground being flown over, and one that waits for the next reset.
+TERRAIN_GRID = Topic("terrain/grid", "sensor_msgs/msg/Image", latched=2)
+TERRAIN_CLEARANCE = Topic("terrain/clearance", "sensor_msgs/msg/Range")
+TERRAIN_NORMAL = Topic("terrain/normal", _VECTOR)
+TERRAIN_MARKERS = Topic("terrain/markers", _MARKERS, latched=1)
+
+LANDING_RESULT = Topic("landing/result", _DIAGNOSTICS, latched=1)
+
+CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock")
+DIAGNOSTICS = Topic("/diagnostics", _DIAGNOSTICS)
+TF = Topic("/tf", "tf2_msgs/msg/TFMessage")
+
+RESET_SERVICE = "flight/reset"
+PAUSE_SERVICE = "flight/pause"
+RUN_SERVICE = "flight/run"
+RECENTER_SERVICE = "rig/recenter"
+
+
+def rig_axes(device: str) -> Topic:
+    """The numbers that a bar sends, before calibration."""
+    return Topic(f"rig/{device}/axes", _JOY)
+
+
+def full_name(topic: Topic, namespace: str) -> str:
+    return topic.name if topic.name.startswith("/") else f"{namespace.rstrip('/')}/{topic.name}"
