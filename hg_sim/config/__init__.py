@@ -1,0 +1,1 @@
+"""Wings, weather, sites and scenarios: validated once here, and trusted everywhere else."""

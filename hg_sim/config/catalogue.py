@@ -1,0 +1,62 @@
+"""Finding a wing, weather, site or scenario by its name or its path."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from hg_common.documents import Document, normal_name, read_document
+from hg_common.errors import InputError, quote, suggest
+
+BUILT_IN_FOLDER = Path(__file__).parents[1] / "configs"
+_SUFFIXES = (".json", ".yaml", ".yml")
+
+NameOrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The files of one kind that have a name: the built-in ones, then the user's own."""
+
+    kind: str
+    folder_name: str
+
+    @property
+    def user_folder(self) -> Path:
+        data_home = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+        return Path(data_home) / "hg_sim" / self.folder_name
+
+    def built_in(self) -> dict[str, Path]:
+        return _files_in(BUILT_IN_FOLDER / self.folder_name)
+
+    def entries(self) -> dict[str, Path]:
+        built_in = self.built_in()
+        own = _files_in(self.user_folder)
+        return built_in | {name: path for name, path in own.items() if name not in built_in}
+
+    def find(self, name_or_path: NameOrPath, *, beside: Path = Path()) -> Path:
+        """A word with no folder and no file ending is a name. A relative path starts at `beside`."""
+        typed = os.fspath(name_or_path).strip()
+        if os.sep in typed or Path(typed).suffix:
+            return beside / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on ~nobody)
+        entries = self.entries()
+        name = normal_name(typed)
+        if name not in entries:
+            raise InputError(f"unknown {self.kind} {quote(typed)}; {suggest(name, entries)}")
+        return entries[name]
+
+
+def read_named(path: Path) -> Document:
+    """A file's values, under the file's own name unless it states one."""
+    document = read_document(path)
+    return document | {"name": document.get("name") or path.stem}
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    paths = sorted(folder.glob("[!.]*"))
+    return {normal_name(path.stem): path for path in paths if path.suffix.lower() in _SUFFIXES}
+
+
+WINGS = Catalogue("wing", "wings")
+WEATHERS = Catalogue("weather", "weather")
+SITES = Catalogue("site", "sites")
+SCENARIOS = Catalogue("scenario", "scenarios")

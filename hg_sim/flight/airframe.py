@@ -1,0 +1,97 @@
+"""One wing with one pilot: the wing file's figures in SI, scaled for the mass."""
+
+import math
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from hg_common.scalars import lerp
+from hg_common.standard_atmosphere import STANDARD_DENSITY_KGM3
+from hg_common.units import GRAVITY_MS2, KMH_PER_MS, RAD_PER_DEG
+
+if TYPE_CHECKING:
+    from hg_sim.config.wing import Wing
+
+_GLIDE_ITERATIONS: Final = 30
+
+
+class Glide(NamedTuple):
+    airspeed_ms: float
+    sink_ms: float
+    glide_ratio: float
+
+
+class Airframe:
+    def __init__(self, wing: "Wing", pilot_mass_kg: float) -> None:
+        reference_kg = wing.wing_mass_kg + wing.pilot_mass_ref_kg
+        self.wing_mass_kg: Final = wing.wing_mass_kg
+        self.mass_kg: Final = wing.wing_mass_kg + pilot_mass_kg
+        self.weight_n: Final = self.mass_kg * GRAVITY_MS2
+        self.area_m2: Final = wing.area_m2
+        self.span_m: Final = wing.span_m
+        self._mass_scale: Final = math.sqrt(self.mass_kg / reference_kg)
+
+        self.polar: Final = wing.coefficients()
+        self.lift_slope_per_rad: Final = wing.lift_slope_per_rad
+        self.zero_lift_alpha_rad: Final = wing.zero_lift_alpha_deg * RAD_PER_DEG
+        self.stall_alpha_rad: Final = wing.stall_alpha_deg() * RAD_PER_DEG
+        self._trim_ms: Final = wing.trim_speed_kmh / KMH_PER_MS
+        self._full_push_ms: Final = wing.full_push_speed_kmh / KMH_PER_MS
+        self._full_pull_ms: Final = wing.full_pull_speed_kmh / KMH_PER_MS
+        self._lift_times_speed_squared: Final = (
+            2.0 * reference_kg * GRAVITY_MS2 / (STANDARD_DENSITY_KGM3 * wing.area_m2)
+        )
+        self.pitch_lag_s: Final = wing.pitch_time_constant_s * self._mass_scale
+        self.launch_alpha_rad: Final = wing.launch.alpha_neutral_deg * RAD_PER_DEG
+        self.launch_alpha_range_rad: Final = wing.launch.alpha_range_deg * RAD_PER_DEG
+
+        stall = wing.stall
+        self.stalled_normal_force: Final = stall.post_stall_cn
+        self.lift_loss_s: Final = stall.lift_loss_time_s
+        self.nose_drop_rad: Final = stall.nose_drop_deg * RAD_PER_DEG
+        self.nose_drop_delay_s: Final = stall.nose_drop_delay_s
+        self.recover_alpha_rad: Final = self.stall_alpha_rad - stall.recover_margin_deg * RAD_PER_DEG
+        self.min_stall_s: Final = stall.min_duration_s
+        self.wing_drop_bank_rad: Final = stall.wing_drop_bank_deg * RAD_PER_DEG
+        self.wing_drop_rate_rads: Final = stall.wing_drop_roll_rate_dps * RAD_PER_DEG
+        self.stalled_roll_authority: Final = stall.roll_authority_factor
+
+        shift = wing.weight_shift
+        self.roll_rate_rads: Final = wing.roll_rate_max_dps * RAD_PER_DEG
+        self.roll_lag_s: Final = wing.roll_time_constant_s * self._mass_scale
+        self.roll_speed_exponent: Final = wing.roll_speed_exponent
+        self.roll_factor_min: Final = wing.roll_speed_factor_min
+        self.roll_factor_max: Final = wing.roll_speed_factor_max
+        self.max_bank_rad: Final = wing.max_bank_deg * RAD_PER_DEG
+        self.air_roll_gain: Final = wing.air_roll_gain
+        self.shift_rate_rads: Final = shift.roll_rate_max_dps * RAD_PER_DEG
+        self.shift_lag_s: Final = shift.roll_time_constant_s * self._mass_scale
+        self.shift_heavy_exponent: Final = shift.roll_heavy_exponent
+        self.stability_per_s: Final = shift.roll_stability_per_s
+        self.steep_stability_per_s: Final = shift.roll_stability_steep_per_s
+        self.overbank_rad: Final = shift.roll_overbank_deg * RAD_PER_DEG
+
+    def bar_alpha_rad(self, pitch: float) -> float:
+        """The bar commands an angle, so speeds scale with mass and density by themselves."""
+        end_ms = self._full_push_ms if pitch > 0.0 else self._full_pull_ms
+        speed_ms = lerp(self._trim_ms, end_ms, abs(pitch))
+        lift = self._lift_times_speed_squared / (speed_ms * speed_ms)
+        return self.zero_lift_alpha_rad + lift / self.lift_slope_per_rad
+
+    def trim_speed_ms(self, density_kgm3: float) -> float:
+        return self._trim_ms * self._mass_scale * math.sqrt(STANDARD_DENSITY_KGM3 / density_kgm3)
+
+    def stall_speed_ms(self, density_kgm3: float) -> float:
+        return math.sqrt(2.0 * self.weight_n / (density_kgm3 * self.area_m2 * self.polar.lift_max))
+
+    def steady_glide(self, airspeed_ms: float, density_kgm3: float) -> Glide:
+        """The straight glide at a speed; below the stall, the one at the stall."""
+        loading = 2.0 * self.weight_n / (density_kgm3 * self.area_m2)
+        resultant = loading / (airspeed_ms * airspeed_ms)
+        lift = resultant
+        for _ in range(_GLIDE_ITERATIONS):  # drag carries a little of the weight too
+            drag = self.polar.drag(lift)
+            lift = math.sqrt(max(0.0, resultant * resultant - drag * drag))
+        lift = min(lift, self.polar.lift_max)
+        drag = self.polar.drag(lift)
+        resultant = math.sqrt(lift * lift + drag * drag)
+        speed_ms = math.sqrt(loading / resultant)
+        return Glide(speed_ms, speed_ms * drag / resultant, lift / drag)

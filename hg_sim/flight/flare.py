@@ -1,0 +1,40 @@
+"""The flare: a full push near the ground, after which the wing hangs on its sail for a moment."""
+
+from typing import Final
+
+from hg_common.scalars import clamp, lag_fraction
+from hg_common.units import GRAVITY_MS2, RAD_PER_DEG
+from hg_sim.flight.state import FlightState
+
+HEIGHT_M: Final = 4.0
+PUSH_THRESHOLD: Final = 0.7
+PITCH_RAD: Final = 50.0 * RAD_PER_DEG
+PITCH_LAG_S: Final = 0.1
+
+# While the wing hangs:
+LIFT_LOSS_S: Final = 0.8
+LIFT_CAP_FACTOR: Final = 1.5
+NORMAL_FORCE_FACTOR: Final = 3.0
+_HANG_DROP_M: Final = 1.6
+_HANG_SINK_MS: Final = 0.7
+_HANG_DAMPING_S: Final = 0.05
+
+
+def update_flare(state: FlightState, pitch: float, dt_s: float) -> None:
+    state.flaring = state.agl_m < HEIGHT_M and pitch >= PUSH_THRESHOLD and not state.upright
+    amount = pitch if state.flaring else 0.0
+    state.flare_amount += (amount - state.flare_amount) * lag_fraction(dt_s, PITCH_LAG_S)
+    if not state.flaring:
+        state.past_apex = False
+    elif not state.past_apex and state.up_ms < 0.0:
+        state.past_apex = True
+        state.apex_agl_m = state.agl_m
+
+
+def is_hanging(state: FlightState) -> bool:
+    return state.past_apex and state.apex_agl_m - state.agl_m < _HANG_DROP_M
+
+
+def hang_support_ms2(state: FlightState) -> float:
+    """The upward acceleration that holds the sink down while the wing hangs."""
+    return clamp((-state.up_ms - _HANG_SINK_MS) / _HANG_DAMPING_S, 0.0, GRAVITY_MS2)
