@@ -16,7 +16,11 @@ _GLIDE_ITERATIONS: Final = 30
 class Glide(NamedTuple):
     airspeed_ms: float
     sink_ms: float
-    glide_ratio: float
+
+    @property
+    def glide_ratio(self) -> float:
+        """Airspeed over sink, as polars state it."""
+        return self.airspeed_ms / self.sink_ms
 
 
 class Airframe:
@@ -94,4 +98,4 @@ class Airframe:
         drag = self.polar.drag(lift)
         resultant = math.sqrt(lift * lift + drag * drag)
         speed_ms = math.sqrt(loading / resultant)
-        return Glide(speed_ms, speed_ms * drag / resultant, lift / drag)
+        return Glide(speed_ms, speed_ms * drag / resultant)

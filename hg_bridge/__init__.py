@@ -1,0 +1,1 @@
+"""The serial bridge: control bars in, flight instruments out."""

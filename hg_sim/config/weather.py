@@ -1,0 +1,44 @@
+"""The weather file."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from hg_common.settings import CompassDeg, Number, SettingsFile, Text
+from hg_common.units import PA_PER_HPA, ZERO_CELSIUS_K
+from hg_sim.config.catalogue import WEATHERS, NameOrPath, read_named
+
+WindMs = Annotated[Number, Field(ge=0, le=30)]
+
+
+class Weather(SettingsFile):
+    name: Text = "weather"
+    description: Text = ""
+    wind_ms: WindMs = 0.0
+    """10 m above the ground."""
+    wind_from_deg: CompassDeg | None = None
+    """Left out, the wind blows into the launch."""
+    cloud_cover: Annotated[Number, Field(ge=0, le=1)] = 0.0
+    qnh_hpa: Annotated[Number, Field(ge=850, le=1100)] = 1013.25
+    sea_level_temperature_c: Annotated[Number, Field(ge=-50, le=60)] = 15.0
+
+    @property
+    def qnh_pa(self) -> float:
+        return self.qnh_hpa * PA_PER_HPA
+
+    @property
+    def sea_level_temperature_k(self) -> float:
+        return self.sea_level_temperature_c + ZERO_CELSIUS_K
+
+    def wind_from(self, launch_heading_deg: float) -> float:
+        return launch_heading_deg if self.wind_from_deg is None else self.wind_from_deg
+
+    def with_wind(self, wind_ms: float | None, wind_from_deg: float | None) -> "Weather":
+        """None leaves a value as it is."""
+        changes = {"wind_ms": wind_ms, "wind_from_deg": wind_from_deg}
+        return self.replace(**{key: value for key, value in changes.items() if value is not None})
+
+
+def load_weather(name_or_path: NameOrPath) -> Weather:
+    path = WEATHERS.find(name_or_path)
+    return Weather.parse(read_named(path), source=path)

@@ -1,0 +1,122 @@
+"""One tick of everything. Nodes, commands and scripts all fly this same class."""
+
+import copy
+
+from hg_common.control import NEUTRAL, ControlInput
+from hg_common.units import TICK_HZ, TICK_S
+from hg_sim.atmosphere.field import Atmosphere
+from hg_sim.atmosphere.history import History, WeatherChange, with_change
+from hg_sim.config.scenario import Scenario
+from hg_sim.config.weather import Weather
+from hg_sim.flight.events import Event, EventKind
+from hg_sim.flight.landing import is_at_rest
+from hg_sim.flight.model import FlightModel
+from hg_sim.flight.state import Phase
+from hg_sim.flight.telemetry import Telemetry
+from hg_sim.snapshot import Snapshot
+from hg_sim.terrain.grid import HeightGrid
+from hg_sim.terrain.sites import load_grid
+
+
+class Simulation:
+    """A flight, advanced 1/120 s at a time. The same scenario and inputs give the same bits."""
+
+    def __init__(self, scenario: Scenario, grid: HeightGrid | None = None) -> None:
+        self.tick = 0
+        self.events: list[Event] = []
+        """What happened in the last step, or at the start or reset that came after it."""
+        self._start(scenario, grid)
+
+    @property
+    def telemetry(self) -> Telemetry:
+        return self.model.telemetry
+
+    @property
+    def phase(self) -> Phase:
+        return self.model.phase
+
+    @property
+    def finished(self) -> bool:
+        """Whether the pilot has landed and stopped, or the launch has failed."""
+        return self.phase in (Phase.LANDED, Phase.FAILED) and is_at_rest(self.model.state)
+
+    @property
+    def state_hash(self) -> str:
+        return self.snapshot().hash()
+
+    def step(self, control: ControlInput = NEUTRAL) -> None:
+        model = self.model
+        self.tick += 1
+        self.atmosphere.set_clock(self.tick - self._reset_tick)
+        model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3
+        model.step(TICK_S, control, self.atmosphere.velocity_ms, self.grid.height_m)
+        state = model.state
+        state.time_s = self.tick / TICK_HZ  # counted, since a sum of steps would drift
+        self.events = model.events
+        on_map = self.grid.covers(state.east_m, state.north_m)
+        if self._on_map and not on_map:
+            self.events = [*self.events, Event(EventKind.LEFT_MAP)]
+        self._on_map = on_map
+
+    def reset(self, scenario: Scenario | None = None, grid: HeightGrid | None = None) -> None:
+        """Back to the start, of this scenario or another. Time runs on."""
+        if grid is None and (scenario is None or scenario.site == self.scenario.site):
+            grid = self.grid
+        self._start(scenario or self.scenario, grid)
+        self.events = [Event(EventKind.RESET), *self.events]
+
+    def change_weather(self, weather: Weather) -> None:
+        """It blends in over 10 s."""
+        self.scenario = self.scenario.replace(weather=weather)
+        air_tick = self.tick - self._reset_tick
+        self._set_air(with_change(self.atmosphere.history, air_tick, weather))
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            tick=self.tick,
+            reset_tick=self._reset_tick,
+            weather_history=self.atmosphere.history,
+            on_map=self._on_map,
+            flight=copy.copy(self.model.state),
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go on from a snapshot that was taken with this wing, pilot, site and seed."""
+        self.tick = snapshot.tick
+        self.events = []
+        self.scenario = self.scenario.replace(weather=snapshot.weather_history[-1].weather)
+        self._reset_tick = snapshot.reset_tick
+        self._on_map = snapshot.on_map
+        self._set_air(snapshot.weather_history)
+        self.model.restore(copy.copy(snapshot.flight))
+
+    def _start(self, scenario: Scenario, grid: HeightGrid | None) -> None:
+        self.grid: HeightGrid = grid or load_grid(scenario.site)
+        self.scenario: Scenario = scenario.settled()
+        self.model: FlightModel = FlightModel(scenario.wing, self.scenario.pilot_mass_kg)
+        self._reset_tick: int = self.tick
+        self._on_map: bool = True
+        self._set_air((WeatherChange(tick=0, weather=scenario.weather),))
+
+        launch, air, ground = scenario.launch_site, self.atmosphere.velocity_ms, self.grid.height_m
+        east_m, north_m, heading_deg = launch.east_m, launch.north_m, launch.heading_deg
+        if scenario.air_start_m is None:
+            self.model.reset_on_ground(
+                east_m=east_m, north_m=north_m, heading_deg=heading_deg, air=air, ground=ground
+            )
+        else:
+            self.model.reset_in_air(
+                ground(east_m, north_m) + scenario.air_start_m,
+                east_m=east_m,
+                north_m=north_m,
+                heading_deg=heading_deg,
+                air=air,
+                ground=ground,
+            )
+        self.model.state.time_s = self.tick / TICK_HZ
+        self.events = self.model.events
+
+    def _set_air(self, history: History) -> None:
+        self.atmosphere: Atmosphere = Atmosphere(self.scenario, self.grid, history)
+        self.atmosphere.set_clock(self.tick - self._reset_tick)
+        self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3

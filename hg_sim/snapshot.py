@@ -1,0 +1,27 @@
+"""A simulation's state as data: with the scenario and the grid, enough to go on from there."""
+
+import hashlib
+from typing import Annotated
+
+from pydantic import Field
+
+from hg_common.settings import SettingsFile
+from hg_sim.atmosphere.history import History
+from hg_sim.flight.state import FlightState
+
+MODEL_VERSION = 1
+"""Raised whenever the same inputs would give other bits than before."""
+
+
+class Snapshot(SettingsFile):
+    tick: Annotated[int, Field(ge=0)]
+    reset_tick: Annotated[int, Field(ge=0)]
+    """The air's clock counts from here, so that each attempt at a lesson meets the same air."""
+    weather_history: Annotated[History, Field(min_length=1)]
+    on_map: bool
+    flight: FlightState
+
+    def hash(self) -> str:
+        """Of the flight and its clocks: weather counts by what it did, not by its name."""
+        state = self.model_dump_json(exclude={"weather_history"})
+        return hashlib.sha256(state.encode()).hexdigest()[:16]
