@@ -46,6 +46,17 @@ class ControlInput:
     def axes(self) -> tuple[float, float, float, float]:
         return self.pitch, self.roll, self.walk, self.turn
 
+    def running(self) -> "ControlInput":
+        """The same input, with the run switch on."""
+        return ControlInput(
+            self.pitch,
+            self.roll,
+            walk=self.walk,
+            turn=self.turn,
+            run=True,
+            weight_shift=self.weight_shift,
+        )
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ControlInput) and self._key() == other._key()
 

@@ -51,6 +51,30 @@ CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock")
 DIAGNOSTICS = Topic("/diagnostics", _DIAGNOSTICS)
 TF = Topic("/tf", "tf2_msgs/msg/TFMessage")
 
+RECORDED = (
+    FLIGHT_ODOM,
+    FLIGHT_CONTROL,
+    FLIGHT_POSE,
+    FLIGHT_IMU,
+    FLIGHT_AIRFLOW,
+    FLIGHT_FIX,
+    FLIGHT_STATUS,
+    FLIGHT_PHASE,
+    FLIGHT_EVENTS,
+    ATMOSPHERE_WEATHER,
+    ATMOSPHERE_WIND,
+    ATMOSPHERE_PRESSURE,
+    ATMOSPHERE_TEMPERATURE,
+    TERRAIN_SITE,
+    TERRAIN_GRID,
+    TERRAIN_CLEARANCE,
+    TERRAIN_NORMAL,
+    LANDING_RESULT,
+    DIAGNOSTICS,
+    FLIGHT_SETUP,  # last, since a subscription to it tells `flight_model` that all is ready
+)
+"""With `control` and `rig/...`. Markers, /clock and /tf are left out, as they repeat these."""
+
 RESET_SERVICE = "flight/reset"
 PAUSE_SERVICE = "flight/pause"
 RUN_SERVICE = "flight/run"

@@ -2,26 +2,33 @@
 
 import functools
 import importlib
+import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import rclpy.node
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.duration import Duration
 from rclpy.parameter import Parameter
 from rclpy.publisher import Publisher
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 
 from hg_common import topics
 from hg_common.errors import InputError, collect_warnings
 from hg_common.messages import Message, Report, send_reports
+from hg_common.settings import Settings
 from hg_common.topics import Topic
 
 STREAM_DEPTH = 2048  # 17 s of ticks, or 2 s of them at 8 times real speed
 IDLE_S = 0.1
+_LAST_WORDS_S = 0.4
 
 EVERY_MESSAGE = QoSProfile(depth=STREAM_DEPTH)
 NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 FROM_ANY_PUBLISHER = QoSProfile(depth=STREAM_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
+NONE_LOST = QoSProfile(history=HistoryPolicy.KEEP_ALL)
+
+Kind = TypeVar("Kind", bound=Settings)
 
 
 @functools.cache
@@ -47,6 +54,7 @@ class Node(rclpy.node.Node):
         self.done = False
         self._senders: dict[str, Publisher[Any]] = {}
         self._settable: set[str] = set()
+        self._shown: Mapping[str, Any] = {}
         self._showing = False
         self.add_on_set_parameters_callback(self._on_set_parameters)
         self.advertise(topics.DIAGNOSTICS)
@@ -65,6 +73,9 @@ class Node(rclpy.node.Node):
 
     def finish(self, spin: Callable[[float], None]) -> None:
         """Tidy up before the process ends. `spin(seconds)` still serves callbacks."""
+        end_s = time.monotonic() + _LAST_WORDS_S
+        for sender in self._senders.values():
+            sender.wait_for_all_acked(Duration(seconds=max(0.0, end_s - time.monotonic())))
 
     def advertise(self, *advertised: Topic) -> None:
         """Do this early: a publisher needs time to be found before its first message."""
@@ -79,6 +90,10 @@ class Node(rclpy.node.Node):
     def send(self, topic: Topic, message: Message) -> None:
         self._senders[topic.name].publish(message)
 
+    def delivered(self, topic: Topic, timeout_s: float = 0.0) -> bool:
+        """Whether every reliable subscriber has all that was sent on a topic."""
+        return self._senders[topic.name].wait_for_all_acked(Duration(seconds=timeout_s))
+
     def subscribe(
         self,
         topic: Topic,
@@ -87,38 +102,45 @@ class Node(rclpy.node.Node):
         *,
         raw: bool = False,
     ) -> None:
+        """A callback raises InputError to have a message that it cannot use logged and ignored."""
+
+        def receive(message: Message) -> None:
+            try:
+                callback(message)
+            except InputError as error:
+                self.get_logger().error(f"ignored: {error}", throttle_duration_sec=1.0)
+
         self.create_subscription(
-            message_class(topic.type_name), topic.name, callback, qos or qos_for(topic), raw=raw
+            message_class(topic.type_name), topic.name, receive, qos or qos_for(topic), raw=raw
         )
 
-    def declare(self, name: str, description: str, *, settable: bool = False) -> Any:
-        """Declare a parameter, and return the value it was started with, or None.
+    def declare_settings(self, kind: type[Kind], *, settable: type[Settings] = Settings) -> Kind:
+        """Declare a parameter for each field of `kind`, and return what the node was started with.
 
-        Any type is let through, so that `5` does for `5.0`; the node's settings validate it.
+        ROS lets any type through, so that `5` does for `5.0`; `kind` validates it.
         """
-        descriptor = ParameterDescriptor(
-            description=description, dynamic_typing=True, read_only=not settable
-        )
-        value = self.declare_parameter(name, descriptor=descriptor).value
-        if settable:
-            self._settable.add(name)
-        return value
+        values = {}
+        for name, field in kind.model_fields.items():
+            descriptor = ParameterDescriptor(
+                description=field.description or "",
+                dynamic_typing=True,
+                read_only=name not in settable.model_fields,
+            )
+            default = None if field.is_required() or field.default == () else field.default
+            values[name] = self.declare_parameter(name, default, descriptor).value
+        self._settable = set(settable.model_fields)
+        return kind.parse(values, source=f"{self.get_name()}'s parameters")
 
-    def declare_all(self, descriptions: Mapping[str, str], *, settable: bool) -> dict[str, Any]:
-        """Declare several parameters, and return those that were given a value."""
-        values = {
-            name: self.declare(name, description, settable=settable)
-            for name, description in descriptions.items()
-        }
-        return {name: value for name, value in values.items() if value is not None}
-
-    def show_parameters(self, **values: Any) -> None:
+    def show_parameters(self, values: Mapping[str, Any]) -> None:
         """Make parameters read back what is so, without that counting as a request."""
+        if values == self._shown:
+            return
         self._showing = True
         try:
             self.set_parameters([Parameter(name, value=value) for name, value in values.items()])
         finally:
             self._showing = False
+        self._shown = values
 
     def report_health(self) -> None:
         node_name = self.get_fully_qualified_name()
@@ -145,6 +167,7 @@ class Node(rclpy.node.Node):
                 self.configure(changes)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
+        self._shown = {}
         for note in notes:
             self.get_logger().warning(note)
         return SetParametersResult(successful=True, reason="; ".join(notes))

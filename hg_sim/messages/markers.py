@@ -1,0 +1,76 @@
+"""Shapes for RViz."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from hg_common import topics
+from hg_common.messages import Message, Outlet, set_quaternion, set_vector
+from hg_common.rotations import Vector, about_z
+from hg_sim.config.site import Site
+from hg_sim.messages.frames import Frames
+from hg_sim.terrain.grid import HeightGrid
+
+Colour = tuple[float, float, float, float]
+
+_MESH_POINTS = 65  # a side
+_GRASS: Colour = (0.36, 0.52, 0.27, 1.0)
+_ORANGE: Colour = (1.0, 0.45, 0.1, 1.0)
+_PALE: Colour = (1.0, 1.0, 0.8, 0.6)
+
+
+def send_site_markers(outlet: Outlet, frames: Frames, site: Site, grid: HeightGrid) -> None:
+    def on_ground(east_m: float, north_m: float) -> Vector:
+        return east_m, north_m, grid.height_m(east_m, north_m)
+
+    shapes = _Shapes(outlet, frames)
+    layout = site.grid
+    easts_m = np.linspace(layout.west_m, layout.east_m, min(layout.columns, _MESH_POINTS)).tolist()
+    norths_m = np.linspace(layout.south_m, layout.north_m, min(layout.rows, _MESH_POINTS)).tolist()
+    rows = [[shapes.point(on_ground(east, north)) for east in easts_m] for north in norths_m]
+    shapes.add("ground", "TRIANGLE_LIST", (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), _GRASS).points = [
+        corner
+        for south, north in pairwise(rows)
+        for i in range(len(easts_m) - 1)
+        for corner in (south[i], south[i + 1], north[i + 1], south[i], north[i + 1], north[i])
+    ]
+    for launch in site.launches:
+        place_m = on_ground(launch.east_m, launch.north_m)
+        arrow = shapes.add("launches", "ARROW", place_m, (60.0, 8.0, 8.0), _ORANGE)
+        set_quaternion(arrow.pose.orientation, about_z(math.radians(90.0 - launch.heading_deg)))
+    field = site.landing
+    size_m = (2.0 * field.radius_m, 2.0 * field.radius_m, 2.0)
+    shapes.add("landing", "CYLINDER", on_ground(field.east_m, field.north_m), size_m, _PALE)
+    outlet.send(topics.TERRAIN_MARKERS, shapes.array)
+
+
+class _Shapes:
+    """A MarkerArray that replaces whatever its topic showed before."""
+
+    def __init__(self, outlet: Outlet, frames: Frames) -> None:
+        self._outlet = outlet
+        self._frames = frames
+        self.array = outlet.new("visualization_msgs/msg/MarkerArray")
+        eraser = self._marker("")
+        eraser.action = eraser.DELETEALL
+
+    def add(self, group: str, shape: str, place_m: Vector, size_m: Vector, colour: Colour) -> Message:
+        marker = self._marker(group)
+        marker.type = getattr(marker, shape)
+        set_vector(marker.pose.position, place_m)
+        set_vector(marker.scale, size_m)
+        marker.color.r, marker.color.g, marker.color.b, marker.color.a = colour
+        return marker
+
+    def point(self, place_m: Vector) -> Message:
+        point = self._outlet.new("geometry_msgs/msg/Point")
+        set_vector(point, place_m)
+        return point
+
+    def _marker(self, group: str) -> Message:
+        marker = self._outlet.new("visualization_msgs/msg/Marker")
+        marker.header.frame_id = self._frames.world
+        marker.ns, marker.id = group, len(self.array.markers)
+        self.array.markers.append(marker)
+        return marker

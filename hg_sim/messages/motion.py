@@ -1,0 +1,107 @@
+"""The streams that say where the glider is and how it moves."""
+
+import math
+
+from hg_common import topics
+from hg_common.geodesy import LocalFrame
+from hg_common.messages import Message, Outlet, set_quaternion, set_tick, set_vector, stamped
+from hg_common.rotations import Quaternion, Vector, about_y, body_rates, inverse, rotate
+from hg_common.topics import Topic
+from hg_common.units import GRAVITY_MS2, TICK_S
+from hg_sim.config.site import Site
+from hg_sim.flight.telemetry import Telemetry
+from hg_sim.messages.frames import Frames
+
+IMU_EVERY = 2
+POSE_EVERY = 4
+FIX_EVERY = 12
+TOPICS = (
+    topics.FLIGHT_ODOM,
+    topics.FLIGHT_AIRFLOW,
+    topics.FLIGHT_IMU,
+    topics.FLIGHT_POSE,
+    topics.FLIGHT_FIX,
+)
+
+
+class MotionMessages:
+    """For one flight from its start or reset. Message objects are reused, as new ones are slow."""
+
+    def __init__(self, outlet: Outlet, frames: Frames, site: Site, start: Telemetry) -> None:
+        self._outlet = outlet
+        self._place = LocalFrame(site.origin.latitude_deg, site.origin.longitude_deg)
+        self._geoid_separation_m = site.geoid_separation_m
+        self._last_orientation = start.orientation
+        self._last_velocity_ms = start.velocity_ms
+        self._odom = stamped(outlet, topics.FLIGHT_ODOM, frames.world)
+        self._odom.child_frame_id = frames.body
+        self._airflow = stamped(outlet, topics.FLIGHT_AIRFLOW, frames.body)
+        self._imu = stamped(outlet, topics.FLIGHT_IMU, frames.body)
+        self._pose = stamped(outlet, topics.FLIGHT_POSE, frames.world)
+        self._fix = stamped(outlet, topics.FLIGHT_FIX, frames.body)
+        self._fix.status.status = self._fix.status.STATUS_FIX
+        self._fix.status.service = self._fix.status.SERVICE_GPS
+
+    def send(self, tick: int, now: Telemetry) -> None:
+        orientation = now.orientation
+        to_body = inverse(orientation)
+        rates_rads = body_rates(self._last_orientation, orientation, TICK_S)
+
+        _set_pose(self._odom.pose.pose, now, orientation)
+        set_vector(self._odom.twist.twist.linear, rotate(to_body, now.velocity_ms))
+        set_vector(self._odom.twist.twist.angular, rates_rads)
+        self._send(topics.FLIGHT_ODOM, self._odom, tick)
+        set_vector(self._airflow.vector, rotate(to_body, now.air_velocity_ms))
+        self._send(topics.FLIGHT_AIRFLOW, self._airflow, tick)
+
+        if tick % IMU_EVERY == 0:
+            set_quaternion(self._imu.orientation, orientation)
+            set_vector(self._imu.angular_velocity, rates_rads)
+            set_vector(self._imu.linear_acceleration, rotate(to_body, self._specific_force(now)))
+            self._send(topics.FLIGHT_IMU, self._imu, tick)
+        if tick % POSE_EVERY == 0:
+            _set_pose(self._pose.pose, now, orientation)
+            self._send(topics.FLIGHT_POSE, self._pose, tick)
+        if tick % FIX_EVERY == 0:
+            self._fix.latitude, self._fix.longitude = self._place.geographic(now.east_m, now.north_m)
+            self._fix.altitude = now.altitude_m + self._geoid_separation_m
+            self._send(topics.FLIGHT_FIX, self._fix, tick)
+        self._last_orientation = orientation
+        self._last_velocity_ms = now.velocity_ms
+
+    def _specific_force(self, now: Telemetry) -> Vector:
+        """What an accelerometer feels: at rest, one g upwards (REP 145)."""
+        east, north, up = (
+            (after - before) / TICK_S
+            for after, before in zip(now.velocity_ms, self._last_velocity_ms, strict=True)
+        )
+        return east, north, up + GRAVITY_MS2
+
+    def _send(self, topic: Topic, message: Message, tick: int) -> None:
+        set_tick(message.header.stamp, tick)
+        self._outlet.send(topic, message)
+
+
+class Transforms:
+    """From the world to the body and the nadir, on /tf."""
+
+    def __init__(self, outlet: Outlet, frames: Frames) -> None:
+        self._outlet = outlet
+        self._message = outlet.new(topics.TF.type_name)
+        for child in (frames.body, frames.nadir):
+            link = outlet.new("geometry_msgs/msg/TransformStamped")
+            link.header.frame_id, link.child_frame_id = frames.world, child
+            self._message.transforms.append(link)
+
+    def send(self, tick: int, now: Telemetry) -> None:
+        rotations = (now.orientation, about_y(math.pi / 2.0))
+        for link, rotation in zip(self._message.transforms, rotations, strict=True):
+            set_tick(link.header.stamp, tick)
+            set_vector(link.transform.translation, (now.east_m, now.north_m, now.altitude_m))
+            set_quaternion(link.transform.rotation, rotation)
+        self._outlet.send(topics.TF, self._message)
+
+
+def _set_pose(pose: Message, now: Telemetry, orientation: Quaternion) -> None:
+    set_vector(pose.position, (now.east_m, now.north_m, now.altitude_m))
+    set_quaternion(pose.orientation, orientation)

@@ -1,0 +1,7 @@
+"""`python -m hg_sim.nodes NAME [--ros-args ...]` runs one node."""
+
+import sys
+
+from hg_sim.nodes.entry import main
+
+sys.exit(main(sys.argv[1:]))

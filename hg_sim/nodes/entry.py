@@ -1,0 +1,27 @@
+"""The start of a node's process. It imports little, so that it can be stopped from the outset."""
+
+import importlib
+import sys
+
+from hg_common.stopping import exit_at_once_on_signals
+
+NODES = {
+    "flight_model": ("hg_sim.nodes.flight_model", "FlightModelNode"),
+    "atmosphere": ("hg_sim.nodes.atmosphere", "AtmosphereNode"),
+    "terrain": ("hg_sim.nodes.terrain", "TerrainNode"),
+    "landing_judge": ("hg_sim.nodes.landing_judge", "LandingJudgeNode"),
+    "recorder": ("hg_sim.nodes.recorder", "RecorderNode"),
+    "serial_bridge": ("hg_bridge.node", "SerialBridgeNode"),
+}
+
+
+def main(arguments: list[str]) -> int:
+    """`arguments` are the node's name, and then those for ROS."""
+    exit_at_once_on_signals()
+    if not arguments or arguments[0] not in NODES:
+        print(f"error: name a node: {', '.join(NODES)}", file=sys.stderr)
+        return 2
+    from hg_common.ros.running import run_node
+
+    module, node_class = NODES[arguments[0]]
+    return run_node(getattr(importlib.import_module(module), node_class), arguments)

@@ -1,0 +1,115 @@
+"""`flight_model`: ticks the simulation by the wall clock, or in lockstep."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from hg_common import topics
+from hg_common.control import ControlInput
+from hg_common.errors import InputError
+from hg_common.messages import Message, Report, control_of
+from hg_common.ros.node import FROM_ANY_PUBLISHER, IDLE_S, NONE_LOST, Node
+from hg_sim.messages import flight
+from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters
+from hg_sim.nodes.flight_services import serve
+from hg_sim.nodes.pacing import MAX_CATCH_UP_TICKS, Pacer
+from hg_sim.nodes.session import Session
+from hg_sim.nodes.start_gate import StartGate
+from hg_sim.nodes.time_and_tf import TimeAndTf
+
+LOCKSTEP_SOURCE = "lockstep"
+_MAX_WAITING_STEPS = 500_000
+_MAX_SOURCE_CHARS = 64
+_GATE_POLL_S = 0.02
+
+
+class FlightModelNode(Node):
+    def __init__(self) -> None:
+        super().__init__("flight_model")
+        parameters = self.declare_settings(FlightParameters, settable=LiveParameters)
+        self.advertise(*flight.TOPICS)
+        self._time_and_tf = TimeAndTf(self, parameters)
+        self._session = Session(self, parameters)
+        self._pacer = Pacer(parameters.speed)
+        self._gate: StartGate | None = StartGate(self, parameters.wait_for)
+        self._lockstep = parameters.lockstep
+        self._waiting_steps: deque[ControlInput] = deque()
+        self._dropped_controls = 0
+
+        serve(self, self._session)
+        qos = NONE_LOST if self._lockstep else FROM_ANY_PUBLISHER
+        self.subscribe(topics.CONTROL, self._on_control, qos)
+        self.create_timer(1.0 / flight.STATUS_HZ, self._send_status)
+        if self._lockstep:
+            self.create_timer(1.0, self._offer_start)
+
+    def configure(self, changes: Mapping[str, Any]) -> None:
+        self._session.configure(changes, time.monotonic())
+
+    def poll(self) -> float:
+        session = self._session
+        self.show_parameters(session.parameters)
+        if self._gate:
+            if not self._gate.is_open():
+                return _GATE_POLL_S
+            self._gate = None
+            session.messages.send_events()
+            self._offer_start()
+        if session.paused:
+            self._pacer.hold()
+            return IDLE_S
+        if self._lockstep:
+            for _ in range(min(len(self._waiting_steps), MAX_CATCH_UP_TICKS)):
+                self._step(LOCKSTEP_SOURCE, self._waiting_steps.popleft())
+            return 0.0 if self._waiting_steps else IDLE_S
+        now_s = time.monotonic()
+        for _ in range(self._pacer.due(now_s)):
+            self._step(*session.sources.choose(now_s))
+        return self._pacer.wait_s(time.monotonic())
+
+    def health(self) -> list[Report]:
+        if self._gate:
+            return [Report("", f"waiting for {', '.join(self._gate.missing)}", "WARN")]
+        report = self._pacer.report()
+        counts = {"tick": self.tick, "dropped_controls": self._dropped_controls}
+        return [replace(report, values={**report.values, **counts})]
+
+    def finish(self, spin: Callable[[float], None]) -> None:
+        self._send_status()
+        self.report_health()
+        super().finish(spin)
+
+    def _step(self, source: str, control: ControlInput) -> None:
+        if self.done:
+            return
+        simulation = self._session.simulation
+        self._session.step(source, control)
+        self.tick = simulation.tick
+        self._time_and_tf.send(self.tick, simulation.telemetry)
+        self.done = self._session.over
+
+    def _on_control(self, joy: Message) -> None:
+        source = joy.header.frame_id[:_MAX_SOURCE_CHARS] or "unnamed"
+        if self._lockstep and source != LOCKSTEP_SOURCE:
+            return
+        try:
+            control = control_of(joy)
+        except InputError:
+            self._dropped_controls += 1
+            return
+        self._session.hear(source, control, time.monotonic())
+        if len(self._waiting_steps) >= _MAX_WAITING_STEPS:
+            self._dropped_controls += 1
+        elif self._lockstep:
+            self._waiting_steps.append(control)
+
+    def _send_status(self) -> None:
+        if not self._gate:
+            self._session.send_status()
+
+    def _offer_start(self) -> None:
+        """A controller needs a state to answer."""
+        if self._lockstep and self.tick == 0 and not (self._gate or self._waiting_steps):
+            self._session.messages.send_motion()

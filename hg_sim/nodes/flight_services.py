@@ -1,0 +1,50 @@
+"""What other nodes can ask of `flight_model`: its services, and new weather or ground."""
+
+from std_srvs.srv import SetBool, Trigger
+
+from hg_common import topics
+from hg_common.errors import InputError
+from hg_common.messages import Message
+from hg_common.ros.node import Node
+from hg_sim.config.site import Site
+from hg_sim.config.weather import Weather
+from hg_sim.messages.documents import read_request
+from hg_sim.nodes.session import Session
+
+
+def serve(node: Node, session: Session) -> None:
+    def reset(_request: Message, response: Message) -> Message:
+        try:
+            session.reset()
+        except InputError as error:
+            return _answer(response, str(error), success=False)
+        return _answer(response, f"reset at tick {session.simulation.tick}")
+
+    def pause(request: Message, response: Message) -> Message:
+        session.paused = request.data
+        session.send_status()
+        return _answer(response, "paused" if request.data else "resumed")
+
+    def run(request: Message, response: Message) -> Message:
+        session.run_held = request.data
+        return _answer(response, "running" if request.data else "not running")
+
+    def on_weather(text: Message) -> None:
+        if request := read_request(text.data, Weather):
+            session.change_weather(request[0])
+
+    def on_site(text: Message) -> None:
+        if request := read_request(text.data, Site):
+            session.change_site(*request)
+
+    node.subscribe(topics.ATMOSPHERE_WEATHER, on_weather)
+    node.subscribe(topics.TERRAIN_SITE, on_site)
+    node.subscribe(topics.TERRAIN_GRID, session.grids.receive)
+    node.create_service(Trigger, topics.RESET_SERVICE, reset)
+    node.create_service(SetBool, topics.PAUSE_SERVICE, pause)
+    node.create_service(SetBool, topics.RUN_SERVICE, run)
+
+
+def _answer(response: Message, text: str, *, success: bool = True) -> Message:
+    response.success, response.message = success, text
+    return response

@@ -1,0 +1,136 @@
+"""Which nodes to start, and with what. `hgsim fly` and the launch files both go by this."""
+
+import json
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from hg_bridge.rig import load_rig
+from hg_common.errors import InputError, quote
+from hg_common.settings import AnyCase, Number, Settings
+from hg_common.topics import DEFAULT_NAMESPACE
+from hg_sim.nodes.flight_parameters import FlightParameters, NameOrFile, Pilot, Speed
+from hg_sim.recording.folders import recording_folder
+from hg_sim.simulation import Simulation
+
+FLIGHT_NODE = "flight_model"
+RECORDER_NODE = "recorder"
+_NAMESPACE = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+|/")
+_MAX_NAMESPACE_CHARS = 120
+
+
+def _absolute_namespace(typed: str) -> str:
+    namespace = "/" + typed.strip("/")
+    if len(namespace) > _MAX_NAMESPACE_CHARS or not _NAMESPACE.fullmatch(namespace):
+        raise InputError(f"should be letters, digits and underscores, such as /rig_2, not {quote(typed)}")
+    return namespace
+
+
+class RigOptions(Settings):
+    rig: NameOrFile | None = Field(None, description="The rig file: control bar and instruments")
+    namespace: Annotated[str, AfterValidator(_absolute_namespace)] = Field(
+        DEFAULT_NAMESPACE, description="Of every node and topic"
+    )
+
+
+class FlyOptions(RigOptions):
+    """The options of `hgsim fly`, which are also the launch files' arguments."""
+
+    scenario: NameOrFile | None = Field(None, description="A scenario's name or file")
+    wing: NameOrFile | None = Field(None, description="A wing's name or file")
+    pilot_mass: Number | None = Field(None, description="In kg, with the harness")
+    site: NameOrFile | None = Field(None, description="A site's name or file")
+    weather: NameOrFile | None = Field(None, description="A weather's name or file")
+    wind: Number | None = Field(None, description="In m/s, 10 m above the ground")
+    wind_from: Number | None = Field(None, description="In compass degrees")
+    seed: int | None = Field(None, description="Of everything random")
+    air_start: Number | None = Field(None, description="Start this many metres above the launch")
+    duration: Number | None = Field(None, description="End after this many simulated seconds")
+    until_landed: bool = Field(False, description="End once the pilot has landed and stopped")
+    record: NameOrFile | None = Field(None, description="A new folder; by default in flights/")
+    no_record: bool = Field(False, description="Write no bag")
+    headless: bool = Field(False, description="Start nothing that needs a screen")
+    pilot: Annotated[Pilot, AnyCase] | None = Field(
+        None, description="auto, or manual, which is the default with a bar or in lockstep"
+    )
+    speed: Speed = Field(1.0, description="Simulated seconds per real second")
+    lockstep: bool = Field(False, description="One tick for each control message from lockstep")
+
+
+@dataclass(frozen=True)
+class NodePlan:
+    name: str
+    parameters: dict[str, Any]
+
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-m", "hg_sim.nodes", self.name]
+
+    @property
+    def ros_arguments(self) -> list[str]:
+        # JSON is YAML too, and its quotes keep a name such as 007 from turning into a number.
+        return [
+            argument
+            for name, value in self.parameters.items()
+            for argument in ("-p", f"{name}:={json.dumps(value, ensure_ascii=False)}")
+        ]
+
+
+@dataclass(frozen=True)
+class Plan:
+    nodes: list[NodePlan]
+    simulation: Simulation
+    """As it will start."""
+    recording: Path | None
+
+
+def plan_bridge(options: RigOptions) -> NodePlan:
+    if options.rig is None:
+        raise InputError("name the rig file, as in rig:=my_rig.yaml")
+    load_rig(_path(options.rig))
+    return NodePlan("serial_bridge", {"rig": str(_path(options.rig))})
+
+
+def plan_flight(options: FlyOptions) -> Plan:
+    """Everything is checked here, so that bad input is refused before any node starts."""
+    if options.record and options.no_record:
+        raise InputError("record and no-record contradict each other; give one")
+    followers = [NodePlan(name, {}) for name in ("atmosphere", "terrain", "landing_judge")]
+    pilot = options.pilot
+    if options.rig:
+        followers.append(plan_bridge(options))
+        pilot = pilot or ("manual" if load_rig(_path(options.rig)).has_bar else None)
+    recording = None
+    if not options.no_record:
+        recording = recording_folder(_path(options.record) if options.record else None)
+        followers.append(NodePlan(RECORDER_NODE, {"folder": str(recording)}))
+
+    flight = FlightParameters(
+        scenario=options.scenario,
+        wing=options.wing,
+        pilot_mass_kg=options.pilot_mass,
+        site=options.site,
+        weather=options.weather,
+        wind_ms=options.wind,
+        wind_from_deg=options.wind_from,
+        seed=options.seed,
+        air_start_m=options.air_start,
+        duration_s=options.duration,
+        until_landed=options.until_landed,
+        pilot=pilot,
+        speed=options.speed,
+        lockstep=options.lockstep,
+        wait_for=tuple(node.name for node in followers),
+    )
+    simulation = Simulation(flight.first_scenario())
+    flight_node = NodePlan(FLIGHT_NODE, flight.model_dump(exclude_defaults=True))
+    return Plan([flight_node, *followers], simulation, recording)
+
+
+def _path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on ~nobody)

@@ -1,0 +1,88 @@
+"""`recorder`: writes the graph's messages to a bag, as they come and unparsed."""
+
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import Field
+
+from hg_common import topics
+from hg_common.errors import InputError
+from hg_common.messages import Report
+from hg_common.ros.node import FROM_ANY_PUBLISHER, Node
+from hg_common.settings import Settings
+from hg_common.topics import Topic
+from hg_sim.nodes.flight_parameters import NameOrFile
+from hg_sim.recording.folders import recording_folder
+from hg_sim.recording.message_types import typestore
+from hg_sim.recording.writer import BagWriter
+
+_FLUSH_S = 1.0
+_QUIET_S = 0.15
+_LONGEST_DRAIN_S = 0.9
+_LOW_DISK_MB = 500
+_BYTES_PER_MB = 1_000_000
+
+
+class _Parameters(Settings):
+    folder: NameOrFile | None = Field(None, description="New or empty; by default in flights/")
+
+
+class RecorderNode(Node):
+    def __init__(self) -> None:
+        super().__init__("recorder")
+        wanted = self.declare_settings(_Parameters).folder
+        self._types = typestore().types
+        self._bag = BagWriter(recording_folder(Path(wanted) if wanted else None), self.get_namespace())
+        self._failure = ""
+        self._rig_topics: set[str] = set()
+        self.get_logger().info(f"recording to {self._bag.folder}")
+        self.create_timer(_FLUSH_S, self._every_second)
+        self.subscribe(topics.CONTROL, self._writer(topics.CONTROL), FROM_ANY_PUBLISHER, raw=True)
+        for topic in topics.RECORDED:
+            self.subscribe(topic, self._writer(topic), raw=True)
+
+    def health(self) -> list[Report]:
+        values = {"folder": self._bag.folder, "messages": self._bag.message_count}
+        if self._failure:
+            return [Report("", self._failure, "ERROR", values)]
+        try:
+            free_mb = shutil.disk_usage(self._bag.folder).free // _BYTES_PER_MB
+        except OSError as error:
+            return [Report("", f"the recording's folder is gone: {error.strerror}", "ERROR", values)]
+        values["disk_free_mb"] = free_mb
+        if free_mb < _LOW_DISK_MB:
+            return [Report("", f"under {_LOW_DISK_MB} MB of disk is left", "WARN", values)]
+        return [Report("", "recording", "OK", values)]
+
+    def finish(self, spin: Callable[[float], None]) -> None:
+        """What is still on its way belongs in the bag too."""
+        end_s, count = time.monotonic() + _LONGEST_DRAIN_S, -1
+        while count != self._bag.message_count and time.monotonic() < end_s:
+            count = self._bag.message_count
+            spin(_QUIET_S)
+        self._guarded(self._bag.close)
+
+    def _writer(self, topic: Topic) -> Callable[[bytes], None]:
+        return lambda data: self._guarded(self._bag.write, topic, time.time_ns(), data)
+
+    def _every_second(self) -> None:
+        self._guarded(self._bag.flush)
+        prefix = self.resolve_topic_name("rig") + "/"
+        for name, (type_name, *_) in self.get_topic_names_and_types():
+            if name.startswith(prefix) and name not in self._rig_topics and type_name in self._types:
+                self._rig_topics.add(name)
+                topic = Topic(f"rig/{name.removeprefix(prefix)}", type_name)
+                self.subscribe(topic, self._writer(topic), raw=True)
+
+    def _guarded(self, action: Callable[..., None], *arguments: object) -> None:
+        """A full disk ends the recording, not the flight."""
+        if self._failure:
+            return
+        try:
+            action(*arguments)
+        except (OSError, InputError) as error:
+            self._failure = f"the recording has stopped: {error}"
+            self.get_logger().error(self._failure)
+            self._bag.abandon()

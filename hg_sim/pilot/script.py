@@ -1,0 +1,55 @@
+"""A pilot who follows a table of inputs."""
+
+import math
+from bisect import bisect_right
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from hg_common.control import NEUTRAL, ControlInput
+from hg_common.errors import InputError
+from hg_common.settings import Number, Settings
+from hg_common.tables import read_table
+from hg_common.units import TICK_HZ
+from hg_sim.config.scenario import MAX_DURATION_S
+
+_Axis = Annotated[Number, Field(ge=-1, le=1)]
+_ROUNDING_TICKS = 0.1  # so that 0.0084 s, as a spreadsheet may round one tick, is that tick
+
+
+class _Row(Settings):
+    time_s: Annotated[Number, Field(ge=0, le=MAX_DURATION_S)]
+    pitch: _Axis
+    roll: _Axis
+    walk: _Axis = 0.0
+    turn: _Axis = 0.0
+    run: bool = False
+    weight_shift: bool = False
+
+
+class ControlScript:
+    """Each row is held until the next. Before the first, the input is neutral."""
+
+    def __init__(self, path: Path) -> None:
+        self._ticks = [0]
+        self._controls = [NEUTRAL]
+        last_s = 0.0
+        for line, row in read_table(path, _Row):
+            if row.time_s < last_s:
+                raise InputError(
+                    f"{path}: line {line}: time_s goes back from {last_s:g} to {row.time_s:g}; "
+                    "sort the rows by time"
+                )
+            last_s = row.time_s
+            self._ticks.append(math.ceil(row.time_s * TICK_HZ - _ROUNDING_TICKS))
+            self._controls.append(ControlInput(**row.model_dump(exclude={"time_s"})))
+        if len(self._ticks) == 1:
+            raise InputError(f"{path}: has a header but no rows")
+
+    def control_at(self, tick: int) -> ControlInput:
+        """The input for the step that starts at `tick`."""
+        return self._controls[bisect_right(self._ticks, tick) - 1]
+
+    def ends_by(self, tick: int) -> bool:
+        return tick >= self._ticks[-1]

@@ -1,0 +1,66 @@
+"""The choice among everything that publishes `control`. Times are the caller's wall clock."""
+
+from dataclasses import dataclass
+
+from hg_common.control import EASE_S, LIVE_S, NEUTRAL, ControlInput, eased
+
+INSTRUCTOR = "instructor"
+RIG = "rig"
+KEYBOARD = "keyboard"
+NOBODY = "neutral"
+
+MAX_SOURCES = 32
+_RANKS = {INSTRUCTOR: 0, RIG: 1, KEYBOARD: 3}
+_OTHER_RANK = 2
+_DELIBERATE = 0.2
+_RIG_SETTLES_S = 1.0
+
+
+@dataclass
+class _Source:
+    control: ControlInput
+    heard_s: float
+    settled_s: float
+    rest: ControlInput = NEUTRAL
+
+
+class ControlSources:
+    """The first live source is obeyed. Among equals, the one that came first keeps control."""
+
+    def __init__(self) -> None:
+        self._live: dict[str, _Source] = {}
+        self._obeyed = NEUTRAL
+        self._lost_s = 0.0
+
+    def hear(self, name: str, control: ControlInput, now_s: float) -> bool:
+        """Take an input, and return whether it is a deliberate movement."""
+        self._forget_silent(now_s)
+        if name not in self._live and len(self._live) >= MAX_SOURCES and name not in _RANKS:
+            return False
+        source = self._live.setdefault(name, _Source(control, now_s, now_s + _RIG_SETTLES_S))
+        source.control, source.heard_s = control, now_s
+        if name == RIG and now_s < source.settled_s:  # a real bar rests wherever it hangs
+            source.rest = control
+        return (control.run and not source.rest.run) or any(
+            min(abs(axis), abs(axis - rest)) > _DELIBERATE
+            for axis, rest in zip(control.axes, source.rest.axes, strict=True)
+        )
+
+    def let_rig_settle(self, now_s: float) -> None:
+        """Wherever the bar is over the next second counts as its rest."""
+        if RIG in self._live:
+            self._live[RIG].settled_s = now_s + _RIG_SETTLES_S
+
+    def choose(self, now_s: float) -> tuple[str, ControlInput]:
+        """With no source live, the last input eases to neutral."""
+        self._forget_silent(now_s)
+        if not self._live:
+            return NOBODY, eased(self._obeyed, min(1.0, 1.0 - (now_s - self._lost_s) / EASE_S))
+        name = min(self._live, key=lambda each: _RANKS.get(each, _OTHER_RANK))
+        self._obeyed = self._live[name].control
+        self._lost_s = self._live[name].heard_s + LIVE_S
+        return name, self._obeyed
+
+    def _forget_silent(self, now_s: float) -> None:
+        for name in [name for name, each in self._live.items() if now_s - each.heard_s > LIVE_S]:
+            del self._live[name]

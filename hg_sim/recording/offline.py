@@ -1,0 +1,61 @@
+"""The bag that the node graph would record, written straight from a simulation."""
+
+from pathlib import Path
+
+from hg_common import topics
+from hg_common.control import ControlInput
+from hg_common.messages import Message, send_text
+from hg_common.topics import Topic
+from hg_common.units import NS_PER_S, TICK_HZ
+from hg_sim.flight.events import EventKind
+from hg_sim.judging import judge
+from hg_sim.messages.air import send_air
+from hg_sim.messages.documents import request_text
+from hg_sim.messages.flight import STATUS_HZ, FlightMessages
+from hg_sim.messages.frames import Frames
+from hg_sim.messages.ground import send_ground, send_site
+from hg_sim.messages.landing import send_landing
+from hg_sim.messages.motion import POSE_EVERY
+from hg_sim.recording.message_types import blank, serialize
+from hg_sim.recording.writer import BagWriter
+from hg_sim.simulation import Simulation
+
+
+class OfflineRecording:
+    def __init__(self, folder: Path, simulation: Simulation, pilot: str) -> None:
+        self._simulation = simulation
+        self._status = {"paused": False, "pilot": pilot}
+        self._frames = Frames()
+        self._start_ns = round(simulation.scenario.clock_start.timestamp()) * NS_PER_S
+        self._writer = BagWriter(folder, topics.DEFAULT_NAMESPACE)
+        self._flight = FlightMessages(self, self._frames, simulation)
+
+        scenario = simulation.scenario
+        self._flight.send_setup("start", student="")
+        self._flight.send_events()
+        send_site(self, self._frames, 0, scenario.site, simulation.grid, in_force=True)
+        send_text(self, topics.ATMOSPHERE_WEATHER, request_text(scenario.weather, in_force=True))
+
+    def new(self, type_name: str) -> Message:
+        return blank(type_name)
+
+    def send(self, topic: Topic, message: Message) -> None:
+        time_ns = self._start_ns + self._simulation.tick * NS_PER_S // TICK_HZ
+        self._writer.write(topic, time_ns, serialize(message, topic.type_name))
+
+    def add_tick(self, source: str, control: ControlInput) -> None:
+        simulation = self._simulation
+        tick, now = simulation.tick, simulation.telemetry
+        self._flight.send_tick(source, control)
+        if tick % POSE_EVERY == 0:
+            feet_m = now.east_m, now.north_m, now.altitude_m
+            send_air(self, self._frames, tick, feet_m, simulation.atmosphere)
+            send_ground(self, self._frames, tick, feet_m, simulation.grid)
+        if tick % (TICK_HZ // STATUS_HZ) == 0:
+            self._flight.send_status(self._status)
+        for event in simulation.events:
+            if event.kind is EventKind.TOUCHDOWN:
+                send_landing(self, tick, judge(event.figures, simulation.scenario.site.landing))
+
+    def close(self) -> None:
+        self._writer.close()

@@ -1,0 +1,9 @@
+"""The serial bridge alone, for the computer at the rig: rig:=my_rig.yaml."""
+
+from launch import LaunchDescription
+
+from hg_sim.nodes import launching
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launching.bridge()
