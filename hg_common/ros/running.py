@@ -1,5 +1,6 @@
 """Starting ROS, and spinning one node until it is done or told to stop."""
 
+import functools
 import os
 import sys
 import time
@@ -38,20 +39,20 @@ def new_executor() -> Executor:
     return EventsExecutor()
 
 
+def spin_for(executor: Executor, duration_s: float) -> None:
+    end_s = time.monotonic() + duration_s
+    while (left_s := end_s - time.monotonic()) > 0.0:
+        executor.spin_once(left_s)
+
+
 def spin(node: Node, stop: StopRequest) -> None:
     executor = new_executor()
     executor.add_node(node)
-
-    def spin_for(duration_s: float) -> None:
-        end_s = time.monotonic() + duration_s
-        while (left_s := end_s - time.monotonic()) > 0.0:
-            executor.spin_once(left_s)
-
     try:
         while not (stop or node.done):
             executor.spin_once(max(0.0, node.poll()))
     finally:
-        node.finish(spin_for)
+        node.finish(functools.partial(spin_for, executor))
         executor.shutdown()
         node.destroy_node()
 

@@ -47,7 +47,9 @@ class Atmosphere:
         return east_ms, north_ms, up_ms
 
     def pressure_pa(self, altitude_m: float) -> float:
-        return standard_atmosphere.pressure_pa(altitude_m, self.qnh_pa, self.sea_level_temperature_k)
+        return standard_atmosphere.pressure_pa(
+            altitude_m, self.qnh_pa, self.sea_level_temperature_k
+        )
 
     def temperature_k(self, altitude_m: float) -> float:
         return standard_atmosphere.temperature_k(altitude_m, self.sea_level_temperature_k)

@@ -1,16 +1,19 @@
 """Finding a wing, weather, site or scenario by its name or its path."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from hg_common.documents import Document, normal_name, read_document
-from hg_common.errors import InputError, quote, suggest
+from hg_common.errors import InputError, quote, suggest, warn
 
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "configs"
 _SUFFIXES = (".json", ".yaml", ".yml")
 
 NameOrPath = str | os.PathLike[str]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,16 @@ class Catalogue:
         built_in = self.built_in()
         own = _files_in(self.user_folder)
         return built_in | {name: path for name, path in own.items() if name not in built_in}
+
+    def load_all(self, load: Callable[[Path], Item]) -> dict[str, Item]:
+        """One broken file of the user's is a warning, and hides no other."""
+        items = {}
+        for name, path in self.entries().items():
+            try:
+                items[name] = load(path)
+            except InputError as error:
+                warn(str(error))
+        return items
 
     def find(self, name_or_path: NameOrPath, *, beside: Path = Path()) -> Path:
         """A word with no folder and no file ending is a name. A relative path starts at `beside`."""

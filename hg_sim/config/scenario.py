@@ -24,7 +24,7 @@ Part = TypeVar("Part", bound=Settings)
 
 
 def _in_utc(moment: datetime) -> datetime:
-    if not 1980 <= moment.year <= 2079:  # noqa: PLR2004 (the years that NMEA's two digits can tell)
+    if not 1980 <= moment.year <= 2079:
         raise InputError(f"should be a time such as 2025-08-15 12:00, not in {moment.year}")
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
@@ -78,7 +78,7 @@ class Scenario(SettingsFile):
         return self
 
 
-def load_scenario(  # noqa: PLR0913 (one for each option of the command line)
+def load_scenario(
     scenario: NameOrPath | None = None,
     *,
     wing: NameOrPath | Wing | None = None,

@@ -21,6 +21,9 @@ class Position(Settings):
     latitude_deg: Annotated[Number, Field(ge=-85, le=85)]
     longitude_deg: Annotated[Number, Field(ge=-180, le=180)]
 
+    def __str__(self) -> str:
+        return f"{self.latitude_deg},{self.longitude_deg}"
+
 
 class Spot(Settings):
     east_m: _Offset

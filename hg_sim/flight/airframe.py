@@ -52,7 +52,9 @@ class Airframe:
         self.lift_loss_s: Final = stall.lift_loss_time_s
         self.nose_drop_rad: Final = stall.nose_drop_deg * RAD_PER_DEG
         self.nose_drop_delay_s: Final = stall.nose_drop_delay_s
-        self.recover_alpha_rad: Final = self.stall_alpha_rad - stall.recover_margin_deg * RAD_PER_DEG
+        self.recover_alpha_rad: Final = (
+            self.stall_alpha_rad - stall.recover_margin_deg * RAD_PER_DEG
+        )
         self.min_stall_s: Final = stall.min_duration_s
         self.wing_drop_bank_rad: Final = stall.wing_drop_bank_deg * RAD_PER_DEG
         self.wing_drop_rate_rads: Final = stall.wing_drop_roll_rate_dps * RAD_PER_DEG

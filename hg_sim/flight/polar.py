@@ -19,7 +19,10 @@ class Polar:
         for speed_ms, sink_ms in points_ms:
             path_rad = math.asin(sink_ms / speed_ms)
             resultant = (
-                2.0 * mass_kg * GRAVITY_MS2 / (STANDARD_DENSITY_KGM3 * area_m2 * speed_ms * speed_ms)
+                2.0
+                * mass_kg
+                * GRAVITY_MS2
+                / (STANDARD_DENSITY_KGM3 * area_m2 * speed_ms * speed_ms)
             )
             lifts.append(resultant * math.cos(path_rad))
             drags.append(resultant * math.sin(path_rad))

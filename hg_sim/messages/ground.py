@@ -47,7 +47,9 @@ def heights_of(image: Message) -> NDArray[np.float32]:
     return np.frombuffer(image.data, _HEIGHT_TYPE).reshape(image.height, image.width)
 
 
-def send_ground(outlet: Outlet, frames: Frames, tick: int, feet_m: Vector, grid: HeightGrid) -> None:
+def send_ground(
+    outlet: Outlet, frames: Frames, tick: int, feet_m: Vector, grid: HeightGrid
+) -> None:
     east_m, north_m, altitude_m = feet_m
     clearance = stamped(outlet, topics.TERRAIN_CLEARANCE, frames.nadir, tick)
     clearance.radiation_type = clearance.INFRARED

@@ -2,8 +2,11 @@
 
 from dataclasses import asdict
 
+from pydantic import TypeAdapter
+
 from hg_common import topics
-from hg_common.messages import Outlet, Report, send_reports
+from hg_common.errors import InputError
+from hg_common.messages import Message, Outlet, Report, reports_of, send_reports
 from hg_sim.judging import Landing
 from hg_sim.messages.flight import GRADE_LEVELS
 
@@ -13,3 +16,11 @@ def send_landing(outlet: Outlet, tick: int, landing: Landing) -> None:
     grade = figures.pop("grade")
     report = Report("landing", grade, GRADE_LEVELS[grade], figures)
     send_reports(outlet, topics.LANDING_RESULT, tick, report)
+
+
+def landing_of(message: Message) -> Landing:
+    try:
+        (report,) = reports_of(message)
+        return TypeAdapter(Landing).validate_python({"grade": report.message, **report.values})
+    except ValueError:
+        raise InputError("landing/result lacks a grade or its figures") from None

@@ -55,7 +55,9 @@ class _Shapes:
         eraser = self._marker("")
         eraser.action = eraser.DELETEALL
 
-    def add(self, group: str, shape: str, place_m: Vector, size_m: Vector, colour: Colour) -> Message:
+    def add(
+        self, group: str, shape: str, place_m: Vector, size_m: Vector, colour: Colour
+    ) -> Message:
         marker = self._marker(group)
         marker.type = getattr(marker, shape)
         set_vector(marker.pose.position, place_m)

@@ -63,7 +63,9 @@ class MotionMessages:
             _set_pose(self._pose.pose, now, orientation)
             self._send(topics.FLIGHT_POSE, self._pose, tick)
         if tick % FIX_EVERY == 0:
-            self._fix.latitude, self._fix.longitude = self._place.geographic(now.east_m, now.north_m)
+            self._fix.latitude, self._fix.longitude = self._place.geographic(
+                now.east_m, now.north_m
+            )
             self._fix.altitude = now.altitude_m + self._geoid_separation_m
             self._send(topics.FLIGHT_FIX, self._fix, tick)
         self._last_orientation = orientation

@@ -27,7 +27,9 @@ _MAX_NAMESPACE_CHARS = 120
 def _absolute_namespace(typed: str) -> str:
     namespace = "/" + typed.strip("/")
     if len(namespace) > _MAX_NAMESPACE_CHARS or not _NAMESPACE.fullmatch(namespace):
-        raise InputError(f"should be letters, digits and underscores, such as /rig_2, not {quote(typed)}")
+        raise InputError(
+            f"should be letters, digits and underscores, such as /rig_2, not {quote(typed)}"
+        )
     return namespace
 
 

@@ -34,7 +34,9 @@ class RecorderNode(Node):
         super().__init__("recorder")
         wanted = self.declare_settings(_Parameters).folder
         self._types = typestore().types
-        self._bag = BagWriter(recording_folder(Path(wanted) if wanted else None), self.get_namespace())
+        self._bag = BagWriter(
+            recording_folder(Path(wanted) if wanted else None), self.get_namespace()
+        )
         self._failure = ""
         self._rig_topics: set[str] = set()
         self.get_logger().info(f"recording to {self._bag.folder}")
@@ -50,7 +52,9 @@ class RecorderNode(Node):
         try:
             free_mb = shutil.disk_usage(self._bag.folder).free // _BYTES_PER_MB
         except OSError as error:
-            return [Report("", f"the recording's folder is gone: {error.strerror}", "ERROR", values)]
+            return [
+                Report("", f"the recording's folder is gone: {error.strerror}", "ERROR", values)
+            ]
         values["disk_free_mb"] = free_mb
         if free_mb < _LOW_DISK_MB:
             return [Report("", f"under {_LOW_DISK_MB} MB of disk is left", "WARN", values)]
@@ -71,7 +75,11 @@ class RecorderNode(Node):
         self._guarded(self._bag.flush)
         prefix = self.resolve_topic_name("rig") + "/"
         for name, (type_name, *_) in self.get_topic_names_and_types():
-            if name.startswith(prefix) and name not in self._rig_topics and type_name in self._types:
+            if (
+                name.startswith(prefix)
+                and name not in self._rig_topics
+                and type_name in self._types
+            ):
                 self._rig_topics.add(name)
                 topic = Topic(f"rig/{name.removeprefix(prefix)}", type_name)
                 self.subscribe(topic, self._writer(topic), raw=True)

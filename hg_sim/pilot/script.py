@@ -50,6 +50,3 @@ class ControlScript:
     def control_at(self, tick: int) -> ControlInput:
         """The input for the step that starts at `tick`."""
         return self._controls[bisect_right(self._ticks, tick) - 1]
-
-    def ends_by(self, tick: int) -> bool:
-        return tick >= self._ticks[-1]

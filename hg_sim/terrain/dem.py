@@ -55,7 +55,7 @@ class _Source:
     """An open elevation model, seen from a site's east-north frame."""
 
     def __init__(self, dem: DatasetReader, centre: Position, crs: str | None) -> None:
-        if dem.count >= 3 and dem.dtypes[0] == "uint8":  # noqa: PLR2004 (red, green and blue)
+        if dem.count >= 3 and dem.dtypes[0] == "uint8":
             raise InputError("is a picture, not an elevation model")
         if dem.transform.is_identity or dem.transform.is_degenerate:
             raise InputError("does not say where on Earth it lies; export it as a GeoTIFF")
@@ -118,7 +118,7 @@ class _Source:
         to_degrees = pyproj.Transformer.from_crs(self._crs, "EPSG:4326", always_xy=True)
         west, south, east, north = to_degrees.transform_bounds(*self._dem.bounds)
         return (
-            f"the launch {self._centre.latitude_deg:g},{self._centre.longitude_deg:g} lies outside "
+            f"the launch {self._centre} lies outside "
             f"this file, which covers latitude {south:.4f} to {north:.4f} and longitude "
             f"{west:.4f} to {east:.4f}; give LAT,LON, with south and west negative"
         )
@@ -147,7 +147,9 @@ class _Source:
     def _read_m(self, window: Window) -> Field:
         dem = self._dem
         shape = min(window.height, _MAX_READ_PIXELS), min(window.width, _MAX_READ_PIXELS)
-        stored = dem.read(1, window=window, out_shape=shape, masked=True, resampling=Resampling.average)
+        stored = dem.read(
+            1, window=window, out_shape=shape, masked=True, resampling=Resampling.average
+        )
         heights_m: Field = stored.astype(np.float64).filled(np.nan) * dem.scales[0] + dem.offsets[0]
         if (dem.units[0] or "").lower() in _FEET:
             heights_m *= M_PER_FOOT
@@ -186,7 +188,7 @@ def _cropped(layout: GridLayout, heights_m: Field) -> tuple[GridLayout, Field]:
             break
         worst = int(np.argmax(gaps))
         top, bottom = top + (worst == 0), bottom - (worst == 1)
-        left, right = left + (worst == 2), right - (worst == 3)  # noqa: PLR2004
+        left, right = left + (worst == 2), right - (worst == 3)
     cropped = layout.replace(
         west_m=layout.west_m + left * layout.cell_m,
         north_m=layout.north_m - top * layout.cell_m,

@@ -22,7 +22,11 @@ _LINE_OF_GLIDE_SAMPLES = 24
 
 
 def survey_site(
-    name: str, grid: HeightGrid, origin: Position, heading_deg: float | None, landing: Position | None
+    name: str,
+    grid: HeightGrid,
+    origin: Position,
+    heading_deg: float | None,
+    landing: Position | None,
 ) -> Site:
     """A site that launches from the grid's origin. What is not given is proposed."""
     frame = LocalFrame(origin.latitude_deg, origin.longitude_deg)
@@ -123,9 +127,7 @@ def _relief_m(grid: HeightGrid) -> np.typing.NDArray[np.float32]:
 def _in_sight(grid: HeightGrid, east_m: float, north_m: float) -> bool:
     """Whether no ground stands in the way of an easy glide from the launch."""
     launch_m = grid.height_m(0.0, 0.0)
-    fall_m = min(
-        launch_m - grid.height_m(east_m, north_m), math.hypot(east_m, north_m) / 6.0
-    )
+    fall_m = min(launch_m - grid.height_m(east_m, north_m), math.hypot(east_m, north_m) / 6.0)
     shares = np.linspace(0.1, 0.95, _LINE_OF_GLIDE_SAMPLES).tolist()
     return all(
         grid.height_m(east_m * share, north_m * share) <= launch_m - fall_m * share

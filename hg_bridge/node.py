@@ -1,0 +1,123 @@
+"""`serial_bridge`: a rig's devices on the one side, and the topics on the other."""
+
+import time
+from array import array
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pydantic import Field
+from rclpy.serialization import deserialize_message
+from std_srvs.srv import SetBool, Trigger
+
+from hg_bridge.axes import BadReading
+from hg_bridge.controls import RigControls
+from hg_bridge.feed import FlightFeed
+from hg_bridge.link import Link
+from hg_bridge.rig import load_rig
+from hg_common import topics
+from hg_common.control import ControlInput
+from hg_common.messages import Message, Report, set_control, stamped
+from hg_common.ros.node import NEWEST_ONLY, Node, message_class
+from hg_common.settings import Settings
+
+SOURCE = "rig"
+_REPEAT_S = 0.02
+_CLOSING_S = 0.5
+
+
+class _Parameters(Settings):
+    rig: str = Field(description="The rig file")
+
+
+class SerialBridgeNode(Node):
+    def __init__(self) -> None:
+        super().__init__("serial_bridge")
+        rig = load_rig(Path(self.declare_settings(_Parameters).rig))
+        odom_class = message_class(topics.FLIGHT_ODOM.type_name)
+        self._feed = FlightFeed(lambda data: deserialize_message(data, odom_class))
+        self._pressed: deque[str] = deque()
+        self._controls = RigControls(rig, self._send_control, self._pressed.append)
+        self._links = [
+            Link(device, self._controls, self._feed.sample, self._send_reading)
+            for device in rig.devices
+        ]
+        self._sent_s = 0.0
+        self._levels: list[str] = []
+
+        inputs = [topics.rig_axes(device.name) for device in rig.devices if device.input]
+        self.advertise(topics.CONTROL, *inputs)
+        self._reset = self.create_client(Trigger, topics.RESET_SERVICE)
+        self._pause = self.create_client(SetBool, topics.PAUSE_SERVICE)
+        self.create_service(Trigger, topics.RECENTER_SERVICE, self._recenter)
+        if any(device.output for device in rig.devices):
+            self.subscribe(topics.FLIGHT_ODOM, self._feed.hear_odom, NEWEST_ONLY, raw=True)
+        self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
+        self.subscribe(topics.FLIGHT_SETUP, self._feed.hear_setup)
+        for link in self._links:
+            link.start()
+
+    def health(self) -> list[Report]:
+        return [link.report(time.monotonic()) for link in self._links]
+
+    def poll(self) -> float:
+        now_s = time.monotonic()
+        if now_s - self._sent_s >= _REPEAT_S:  # no line has come to do it, so the failsafe must
+            self._controls.send(now_s)
+        while self._pressed:
+            if self._pressed.popleft() == "reset":
+                self._reset.call_async(Trigger.Request())
+            else:
+                self._pause.call_async(SetBool.Request(data=not self._feed.paused))
+        self._announce_faults()
+        return _REPEAT_S
+
+    def finish(self, _spin: Callable[[float], None]) -> None:
+        for link in self._links:
+            link.stop()
+        end_s = time.monotonic() + _CLOSING_S
+        for link in self._links:
+            link.join(max(0.0, end_s - time.monotonic()))
+
+    def _announce_faults(self) -> None:
+        """A lost bar should not wait for the next second's report."""
+        reports = self.health()
+        levels = [report.level for report in reports]
+        for report, was in zip(reports, self._levels or ["OK"] * len(reports), strict=True):
+            if (report.level == "ERROR") != (was == "ERROR"):
+                self.get_logger().info(f"{report.name}: {report.message}")
+                self.report_health()
+        self._levels = list(levels)
+
+    def _on_status(self, message: Message) -> None:
+        self._feed.hear_status(message, time.monotonic())
+        self.tick = self._feed.tick
+
+    def _send_control(self, control: ControlInput) -> None:
+        joy = stamped(self, topics.CONTROL, SOURCE, self.tick)
+        set_control(joy, control)
+        self.send(topics.CONTROL, joy)
+        self._sent_s = time.monotonic()
+
+    def _send_reading(self, device: str, fields: Sequence[float]) -> None:
+        topic = topics.rig_axes(device)
+        joy = stamped(self, topic, device, self.tick)
+        joy.axes = array("f", fields)
+        self.send(topic, joy)
+
+    def _recenter(self, _request: Message, response: Message) -> Message:
+        now_s = time.monotonic()
+        live = [
+            link.calibration
+            for link in self._links
+            if link.calibration and self._controls.is_live(link.device.name, now_s)
+        ]
+        try:
+            for calibration in live:
+                calibration.recenter()
+        except BadReading as fault:
+            response.message = str(fault)
+        else:
+            response.success = bool(live)
+            response.message = "centred until the bridge stops" if live else "no bar is sending"
+        return response

@@ -1,0 +1,94 @@
+"""A whole flight with no ROS and no waiting."""
+
+import csv
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hg_common.control import NEUTRAL
+from hg_common.errors import InputError, warn
+from hg_common.files import replacing
+from hg_common.units import TICK_HZ
+from hg_sim.flight.events import EventKind
+from hg_sim.flight.telemetry import COLUMNS, Telemetry
+from hg_sim.logbook import Flight, Logbook
+from hg_sim.pilot.script import ControlScript
+from hg_sim.pilot.sources import NOBODY
+from hg_sim.simulation import Simulation
+
+DEFAULT_DURATION_S = 3600.0  # for a flight that would never end by itself
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ticks: int
+    duration_s: float
+    phase: str
+    state_hash: str
+    flights: list[Flight]
+
+
+def fly_through(
+    simulation: Simulation,
+    script: ControlScript | None = None,
+    *,
+    csv_path: Path | None = None,
+    bag_folder: Path | None = None,
+    each_second: Callable[[Telemetry], None] = lambda _: None,
+) -> Outcome:
+    """Until the scenario's duration, or until the pilot has landed and stopped."""
+    last_tick = round((simulation.scenario.duration_s or DEFAULT_DURATION_S) * TICK_HZ)
+    source = "script" if script else NOBODY
+    logbook = Logbook()
+    logbook.note(simulation)
+    with ExitStack() as files:
+        write_row = files.enter_context(_telemetry_csv(csv_path)) if csv_path else None
+        recording = None
+        if bag_folder:
+            from hg_sim.recording.offline import OfflineRecording
+
+            files.enter_context(_named_on_error(bag_folder))
+            pilot = "manual" if script else "auto"
+            recording = files.enter_context(
+                closing(OfflineRecording(bag_folder, simulation, pilot))
+            )
+        while simulation.tick < last_tick and not simulation.finished:
+            control = script.control_at(simulation.tick) if script else NEUTRAL
+            simulation.step(control)
+            logbook.note(simulation)
+            if any(event.kind is EventKind.LEFT_MAP for event in simulation.events):
+                warn("the glider left the map; beyond it the ground keeps the height of its edge")
+            if write_row:
+                write_row(simulation.telemetry)
+            if recording:
+                recording.add_tick(source, control)
+            if simulation.tick % TICK_HZ == 0:
+                each_second(simulation.telemetry)
+    return Outcome(
+        simulation.tick,
+        simulation.tick / TICK_HZ,
+        simulation.phase.value,
+        simulation.state_hash,
+        logbook.flights,
+    )
+
+
+@contextmanager
+def _telemetry_csv(path: Path) -> Iterator[Callable[[Telemetry], object]]:
+    with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS)
+        yield lambda now: writer.writerow(_cell(getattr(now, name)) for name in COLUMNS)
+
+
+def _cell(value: object) -> object:
+    return int(value) if isinstance(value, bool) else value
+
+
+@contextmanager
+def _named_on_error(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{folder}: the recording has stopped: {error.strerror}") from None

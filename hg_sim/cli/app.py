@@ -1,0 +1,64 @@
+"""The table of commands, and how errors and warnings reach the user."""
+
+import signal
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from hg_common.errors import InputError, InputWarning
+from hg_sim import __version__
+from hg_sim.cli import fly, polar, simulate, site, wing
+from hg_sim.cli.output import complain
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(fly.fly)
+app.command()(simulate.simulate)
+app.command()(polar.polar)
+app.add_typer(wing.app, name="wing")
+app.add_typer(site.app, name="site")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"hg_sim {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _hgsim(
+    context: typer.Context,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A hang glider simulator with real hardware in the loop."""
+    if context.invoked_subcommand != "fly":  # these unwind, so that no file is left half-written
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+
+
+def run() -> None:
+    told: set[str] = set()
+
+    def tell_once(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in told:
+            told.add(str(message))
+            complain(f"warning: {message}")
+
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = tell_once
+    try:
+        app(prog_name="hgsim")
+    except InputError as error:
+        complain(f"error: {error}")
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,100 @@
+"""What the terminal shows while the nodes fly."""
+
+import importlib.util
+import signal
+import time
+from collections.abc import Mapping
+
+from rich.live import Live
+from rich.text import Text
+
+from hg_common.errors import InputError
+from hg_common.stopping import StopRequest
+from hg_common.units import KMH_PER_MS
+from hg_sim.cli.options import describe
+from hg_sim.cli.output import clock, complain, out, printable, say
+from hg_sim.nodes.plan import FLIGHT_NODE, FlyOptions, plan_flight
+from hg_sim.nodes.supervisor import Supervisor
+
+_REDRAW_S = 0.1
+_LOG_LINE_S = 5.0
+_LAST_NEWS_S = 0.15
+
+
+def fly_live(options: FlyOptions) -> int:
+    """Returns the exit status."""
+    plan = plan_flight(options)
+    if not importlib.util.find_spec("rclpy"):
+        raise InputError(
+            "flying needs ROS 2, which pip provides only on x86-64 Linux; install ROS 2 and "
+            "source its setup file, or use `hgsim simulate`"
+        )
+    say(describe(plan.simulation.scenario))
+    stop = StopRequest()
+    supervisor = Supervisor(plan.nodes, options.namespace)
+    try:
+        supervisor.start()
+        status = _watch(supervisor, options.namespace, stop)
+    finally:
+        supervisor.stop()
+    if plan.recording and (plan.recording / "metadata.yaml").exists():
+        say(f"Recorded to {plan.recording}")
+    elif plan.recording and any(plan.recording.glob("*.mcap")):
+        complain(f"warning: the recording in {plan.recording} was cut short")
+    return status
+
+
+def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
+    from hg_common.ros.running import new_executor, ros_context, spin_for
+    from hg_sim.nodes.watcher import Watcher
+
+    if stop:
+        return 0
+    with ros_context([], namespace), Live(console=out, auto_refresh=False, transient=True) as live:
+        watcher = Watcher(say)
+        executor = new_executor()
+        executor.add_node(watcher)
+        logged_s = -_LOG_LINE_S
+        ended: dict[str, int] = {}
+        while not stop and FLIGHT_NODE not in ended:
+            spin_for(executor, _REDRAW_S)
+            line = _status_line(watcher.status)
+            if out.is_terminal:
+                live.update(Text(printable(line), no_wrap=True), refresh=True)
+            elif watcher.status and time.monotonic() - logged_s >= _LOG_LINE_S:
+                logged_s = time.monotonic()
+                say(line)
+            ended = supervisor.newly_ended()
+            for name, status in ended.items():
+                if name != FLIGHT_NODE:
+                    complain(f"warning: the {name} node {_ending(status)}; flying on without it")
+        if not stop:
+            spin_for(executor, _LAST_NEWS_S)
+        executor.shutdown()
+        watcher.destroy_node()
+    if stop or ended[FLIGHT_NODE] == 0:
+        return 0
+    complain(f"error: the {FLIGHT_NODE} node {_ending(ended[FLIGHT_NODE])}; stopping the rest")
+    return 1
+
+
+def _ending(status: int) -> str:
+    if status < 0:
+        return f"died ({signal.strsignal(-status)})"
+    return f"died with status {status}" if status else "has ended"
+
+
+def _status_line(status: Mapping[str, str]) -> str:
+    if not status:
+        return "Starting the nodes..."
+    state = "paused" if status["paused"] == "true" else status["phase"]
+    if state == "flying" and status["stalled"] == "true":
+        state = "STALLED"
+    return (
+        f"{clock(float(status['time_s']))} {state:<8}"
+        f"{float(status['agl_m']):5.0f} m up "
+        f"{float(status['airspeed_ms']) * KMH_PER_MS:4.0f} km/h "
+        f"{float(status['vario_ms']):+5.1f} m/s  "
+        f"hdg {round(float(status['heading_deg'])) % 360:03d}  "
+        f"bank {round(float(status['bank_deg'])):+3d}  {status['source']}"
+    )

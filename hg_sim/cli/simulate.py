@@ -1,0 +1,88 @@
+"""`hgsim simulate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from hg_common.errors import InputError
+from hg_sim.cli import options
+from hg_sim.cli.output import AsJson, clock, err, print_json, say
+
+if TYPE_CHECKING:
+    from hg_sim.batch import Outcome
+
+
+def simulate(
+    scenario: options.ScenarioName = None,
+    *,
+    wing: options.Wing = None,
+    pilot_mass: options.PilotMass = None,
+    site: options.Site = None,
+    weather: options.Weather = None,
+    wind: options.Wind = None,
+    wind_from: options.WindFrom = None,
+    seed: options.Seed = None,
+    air_start: options.AirStart = None,
+    duration: options.Duration = None,
+    record: options.Record = None,
+    controls: Annotated[
+        Path | None,
+        Option(metavar="FILE.csv", help="Inputs to fly: time_s, pitch, roll, and others at will."),
+    ] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the telemetry of every tick.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The same flight with no ROS and no waiting, until the pilot has landed and stopped."""
+    from hg_sim.batch import fly_through
+    from hg_sim.config.scenario import load_scenario
+    from hg_sim.pilot.script import ControlScript
+    from hg_sim.recording.folders import recording_folder
+    from hg_sim.simulation import Simulation
+
+    if csv and controls and csv.resolve() == controls.resolve():
+        raise InputError(f"{csv}: the telemetry would overwrite the controls; name another file")
+    simulation = Simulation(
+        load_scenario(
+            scenario,
+            wing=wing,
+            pilot_mass=pilot_mass,
+            site=site,
+            weather=weather,
+            wind=wind,
+            wind_from=wind_from,
+            seed=seed,
+            air_start=air_start,
+            duration=duration,
+        )
+    )
+    script = ControlScript(controls) if controls else None
+    folder = recording_folder(record) if record else None
+    with err.status("Flying...") as progress:
+        outcome = fly_through(
+            simulation,
+            script,
+            csv_path=csv,
+            bag_folder=folder,
+            each_second=lambda now: progress.update(f"{clock(now.time_s)}, {now.agl_m:.0f} m up"),
+        )
+    if as_json:
+        print_json(outcome)
+    else:
+        say(options.describe(simulation.scenario))
+        _print_outcome(outcome)
+
+
+def _print_outcome(outcome: "Outcome") -> None:
+    for flight in outcome.flights:
+        run_m = flight.takeoff_run_m
+        start = "Started in the air" if run_m is None else f"Took off after {run_m:.0f} m"
+        say(
+            f"{start} and flew for {clock(flight.duration_s)}, up to {flight.max_altitude_m:.0f} m, "
+            f"with a best vario of {flight.max_climb_ms:+.1f} m/s."
+        )
+        if flight.landing:
+            say(f"Landing {flight.landing}.")
+    say(f"Ended {outcome.phase} at {clock(outcome.duration_s)}, in state {outcome.state_hash}.")

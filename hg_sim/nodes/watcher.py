@@ -1,0 +1,61 @@
+"""`hgsim fly`'s own ear on the graph: the flight's status, and news worth a line."""
+
+from collections.abc import Callable, Mapping
+
+from hg_common import topics
+from hg_common.messages import Message, reports_of
+from hg_common.ros.node import FROM_ANY_PUBLISHER, NEWEST_ONLY, Node
+from hg_sim.flight.events import Event, EventKind
+from hg_sim.messages.flight import events_of
+from hg_sim.messages.landing import landing_of
+
+_NEWS = {
+    EventKind.RESET: "Reset.",
+    EventKind.TAKEOFF: "Took off after {run_m:.0f} m, at {airspeed_ms:.1f} m/s.",
+    EventKind.LAUNCH_FAILED: "The launch failed: a wing tip met the ground.",
+    EventKind.STALL: "Stall, {agl_m:.0f} m above the ground.",
+    EventKind.LEFT_MAP: "Off the map: the ground keeps the height of its edge.",
+}
+
+
+class Watcher(Node):
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        super().__init__("hgsim")
+        self.status: Mapping[str, str] = {}
+        self._tell = tell
+        self._faults: dict[str, str] = {}
+        self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
+        self.subscribe(topics.FLIGHT_EVENTS, self._on_events)
+        self.subscribe(topics.LANDING_RESULT, self._on_landing)
+        self.subscribe(topics.DIAGNOSTICS, self._on_health, FROM_ANY_PUBLISHER)
+
+    def _on_status(self, message: Message) -> None:
+        for report in reports_of(message):
+            self.status = report.values
+
+    def _on_events(self, message: Message) -> None:
+        for event in events_of(message):
+            if event.kind in _NEWS:
+                self._tell(_news(event))
+
+    def _on_landing(self, message: Message) -> None:
+        self._tell(f"Landing {landing_of(message)}.")
+
+    def _on_health(self, message: Message) -> None:
+        """Each fault is told once, and so is its end."""
+        for report in reports_of(message):
+            namespace, _, name = report.name.partition(":")[0].rpartition("/")
+            if (namespace or "/") != self.get_namespace():
+                continue
+            part = report.name.partition(": ")[2] or name
+            # A reading in a message changes from second to second; its opening words do not.
+            gist = " ".join(report.message.split()[:2])
+            if report.level == "ERROR" and self._faults.get(report.name) != gist:
+                self._faults[report.name] = gist
+                self._tell(f"{part}: {report.message}")
+            elif report.level == "OK" and self._faults.pop(report.name, None):
+                self._tell(f"{part}: {report.message}")
+
+
+def _news(event: Event) -> str:
+    return _NEWS[event.kind].format_map(event.figures)

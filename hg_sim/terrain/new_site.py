@@ -1,0 +1,102 @@
+"""Making a site from an elevation model, and saving it."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from hg_common.errors import InputError, quote
+from hg_common.geodesy import LocalFrame
+from hg_common.settings import AnyCase, CompassDeg, Number, Settings
+from hg_sim.config.catalogue import SITES
+from hg_sim.config.site import Position
+from hg_sim.terrain.dem import read_dem
+from hg_sim.terrain.sites import heights_path, save_site
+from hg_sim.terrain.survey import launch_slope_deg, survey_site
+
+_DEGREES = r"\s*([-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?)\s*\N{DEGREE SIGN}?\s*"
+_POSITION = re.compile(rf"{_DEGREES}([NS]?)\s*[,;\s]{_DEGREES}([EW]?)\s*", re.IGNORECASE)
+
+
+def _typed_position(text: Any) -> Any:
+    """`46.85,-113.96`, or as maps show it: `46.85 N, 113.96 W`."""
+    match = _POSITION.fullmatch(str(text)[:100].strip("() "))
+    if not match:
+        raise InputError(f"should be decimal degrees, such as 46.8524,-113.9634, not {quote(text)}")
+    latitude, north_south, longitude, east_west = match.groups()
+    return {
+        "latitude_deg": _signed(latitude, negative=north_south.upper() == "S"),
+        "longitude_deg": _signed(longitude, negative=east_west.upper() == "W"),
+    }
+
+
+def _signed(number: str, *, negative: bool) -> float:
+    value = float(number.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    return -abs(value) if negative else value
+
+
+class SiteRequest(Settings):
+    name: Annotated[str, Field(max_length=60), AnyCase]
+    launch: Annotated[Position, BeforeValidator(_typed_position)]
+    heading: CompassDeg | None = None
+    landing: Annotated[Position, BeforeValidator(_typed_position)] | None = None
+    radius_km: Annotated[Number, Field(ge=0.2, le=100)]
+    crs: str | None = None
+
+    @field_validator("name")
+    @classmethod
+    def _can_name_a_file(cls, name: str) -> str:
+        if not re.fullmatch(r"\w+", name):
+            raise InputError(f"should be letters, digits and underscores, not {quote(name)}")
+        return name
+
+
+@dataclass(frozen=True)
+class AddedSite:
+    name: str
+    file: str
+    launch_altitude_m: float
+    heading_deg: float
+    slope_deg: float
+    landing_latitude_deg: float
+    landing_longitude_deg: float
+    landing_distance_m: float
+    landing_drop_m: float
+
+
+def add_site(request: SiteRequest, dem: Path, out: Path | None, *, replace: bool) -> AddedSite:
+    """With no `out`, it goes among the user's own sites, and is known by its name."""
+    path = _destination(request.name, out, replace=replace)
+    origin = request.launch
+    grid = read_dem(dem, origin, request.radius_km * 1000.0, request.crs)
+    site = survey_site(request.name, grid, origin, request.heading, request.landing)
+    save_site(path, site.replace(description=f"Made from {dem.name}."), grid)
+
+    launch, field = site.launches[0], site.landing
+    launch_m = grid.height_m(launch.east_m, launch.north_m)
+    frame = LocalFrame(origin.latitude_deg, origin.longitude_deg)
+    return AddedSite(
+        site.name,
+        str(path),
+        launch_m,
+        launch.heading_deg,
+        launch_slope_deg(grid, launch),
+        *frame.geographic(field.east_m, field.north_m),
+        math.hypot(field.east_m, field.north_m),
+        launch_m - grid.height_m(field.east_m, field.north_m),
+    )
+
+
+def _destination(name: str, out: Path | None, *, replace: bool) -> Path:
+    if out is None and name in SITES.built_in():
+        raise InputError(f"{name} is a built-in site; choose another name")
+    path = out or SITES.user_folder / f"{name}.yaml"
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{path}: a site's file should end in .yaml")
+    for taken in (path, heights_path(path)):
+        if taken.exists() and not replace:
+            raise InputError(f"{taken}: exists already; choose another name, or add --force")
+    return path
