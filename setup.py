@@ -45,7 +45,7 @@ setup(
         f"ros-common-interfaces; {HAS_ROS_WHEELS}",
     ],
     extras_require={
-        "test": ["hypothesis", "pynmea2", "pytest", "pytest-xdist"],
+        "test": ["hypothesis", "pynmea2", "pytest"],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML"],
     },
     zip_safe=False,

@@ -50,7 +50,7 @@ class RigControls:
         self.send(now_s)
 
     def send(self, now_s: float) -> None:
-        """Once every device is lost and at neutral, nothing is sent, so a keyboard can take over."""
+        """Once every device is lost and at neutral, this falls silent, to let a keyboard in."""
         with self._lock:
             active = any(failsafe.strength(now_s) for failsafe in self._steering)
             if not active and self._neutral_sent:

@@ -71,9 +71,9 @@ class Link(threading.Thread):
         if self._port_fault:
             return "ERROR", self._port_fault
         if self.device.input and not self._controls.is_live(self.device.name, now_s):
-            if self._counts["opened"] <= 1 and not self._counts["lines_read"]:
-                if now_s - self._opened_s < REBOOT_S:
-                    return "WARN", "waiting for its first line"
+            first_try = self._counts["opened"] <= 1 and not self._counts["lines_read"]
+            if first_try and now_s - self._opened_s < REBOOT_S:
+                return "WARN", "waiting for its first line"
             return "ERROR", self._input_fault or "silent; check its cable, and that it is sending"
         if self._outbox:
             return "WARN", "it is not reading what is sent"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pydantic import Field
+from rclpy.client import Client
 from rclpy.serialization import deserialize_message
 from std_srvs.srv import SetBool, Trigger
 
@@ -47,8 +48,8 @@ class SerialBridgeNode(Node):
 
         inputs = [topics.rig_axes(device.name) for device in rig.devices if device.input]
         self.advertise(topics.CONTROL, *inputs)
-        self._reset = self.create_client(Trigger, topics.RESET_SERVICE)
-        self._pause = self.create_client(SetBool, topics.PAUSE_SERVICE)
+        self._reset: Client[Message, Message] = self.create_client(Trigger, topics.RESET_SERVICE)
+        self._pause: Client[Message, Message] = self.create_client(SetBool, topics.PAUSE_SERVICE)
         self.create_service(Trigger, topics.RECENTER_SERVICE, self._recenter)
         if any(device.output for device in rig.devices):
             self.subscribe(topics.FLIGHT_ODOM, self._feed.hear_odom, NEWEST_ONLY, raw=True)

@@ -80,7 +80,7 @@ class _YamlReader(yaml.BaseLoader):
         root = self.get_single_node()
         return None if root is None else self._plain(root, depth=1)
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self._depth += 1
         self._check_limits(self._depth)
         node = super().compose_node(parent, index)

@@ -36,7 +36,7 @@ class PolarTable:
 
 
 def fly_polar(wing: Wing, pilot_mass_kg: float | None = None) -> PolarTable:
-    """In still standard air: from trim, the bar is moved and held for 30 s, then 5 s are averaged."""
+    """In still standard air: from trim, the bar is held for 30 s, then 5 s are averaged."""
     model = FlightModel(wing, pilot_mass_kg, density_kgm3=STANDARD_DENSITY_KGM3)
     return PolarTable(
         wing.name,

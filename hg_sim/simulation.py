@@ -21,6 +21,13 @@ from hg_sim.terrain.sites import load_grid
 class Simulation:
     """A flight, advanced 1/120 s at a time. The same scenario and inputs give the same bits."""
 
+    scenario: Scenario
+    grid: HeightGrid
+    model: FlightModel
+    atmosphere: Atmosphere
+    _reset_tick: int
+    _on_map: bool
+
     def __init__(self, scenario: Scenario, grid: HeightGrid | None = None) -> None:
         self.tick = 0
         self.events: list[Event] = []
@@ -91,11 +98,11 @@ class Simulation:
         self.model.restore(copy.copy(snapshot.flight))
 
     def _start(self, scenario: Scenario, grid: HeightGrid | None) -> None:
-        self.grid: HeightGrid = grid or load_grid(scenario.site)
-        self.scenario: Scenario = scenario.settled()
-        self.model: FlightModel = FlightModel(scenario.wing, self.scenario.pilot_mass_kg)
-        self._reset_tick: int = self.tick
-        self._on_map: bool = True
+        self.grid = grid or load_grid(scenario.site)
+        self.scenario = scenario.settled()
+        self.model = FlightModel(scenario.wing, self.scenario.pilot_mass_kg)
+        self._reset_tick = self.tick
+        self._on_map = True
         self._set_air((WeatherChange(tick=0, weather=scenario.weather),))
 
         launch, air, ground = scenario.launch_site, self.atmosphere.velocity_ms, self.grid.height_m
@@ -117,6 +124,6 @@ class Simulation:
         self.events = self.model.events
 
     def _set_air(self, history: History) -> None:
-        self.atmosphere: Atmosphere = Atmosphere(self.scenario, self.grid, history)
+        self.atmosphere = Atmosphere(self.scenario, self.grid, history)
         self.atmosphere.set_clock(self.tick - self._reset_tick)
         self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3

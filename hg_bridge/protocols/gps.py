@@ -13,7 +13,7 @@ _HDOP = 0.9
 
 
 def encode_fix(sample: FlightSample) -> list[bytes]:
-    """RMC and then GGA with one time: XCSoar takes position from the one, altitude from the other."""
+    """RMC, then GGA with the same time: XCSoar takes position from RMC and altitude from GGA."""
     time = f"{sample.utc:%H%M%S}.{sample.utc.microsecond // 10_000:02d}"
     date = f"{sample.utc:%d%m%y}"
     if not sample.live:

@@ -71,8 +71,8 @@ class Node(rclpy.node.Node):
         """Do whatever is due between callbacks; return the seconds until more is."""
         return IDLE_S
 
-    def finish(self, spin: Callable[[float], None]) -> None:
-        """Tidy up before the process ends. `spin(seconds)` still serves callbacks."""
+    def finish(self, _spin: Callable[[float], None]) -> None:
+        """Tidy up before the process ends. The argument serves callbacks for so many seconds."""
         end_s = time.monotonic() + _LAST_WORDS_S
         for sender in self._senders.values():
             sender.wait_for_all_acked(Duration(seconds=max(0.0, end_s - time.monotonic())))
@@ -156,7 +156,7 @@ class Node(rclpy.node.Node):
         ]
         send_reports(self, topics.DIAGNOSTICS, self.tick, *reports)
 
-    def _on_set_parameters(self, parameters: list[Parameter[Any]]) -> SetParametersResult:
+    def _on_set_parameters(self, parameters: "list[Parameter[Any]]") -> SetParametersResult:
         changes = {p.name: p.value for p in parameters if p.name in self._settable}
         if self._showing or not changes:
             return SetParametersResult(successful=True)

@@ -33,7 +33,7 @@ def ros_context(arguments: list[str], namespace: str = DEFAULT_NAMESPACE) -> Ite
 def new_executor() -> Executor:
     """The events executor costs under half the CPU, but older ROS lacks it."""
     try:
-        from rclpy.experimental import EventsExecutor
+        from rclpy.experimental.events_executor import EventsExecutor
     except ImportError:
         return SingleThreadedExecutor()
     return EventsExecutor()

@@ -18,7 +18,10 @@ def polar(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure a wing's polar by flying it, in still air of sea-level density."""
+    """Measure a wing's polar by flying it.
+
+    The air is still, and of sea-level density.
+    """
     from hg_sim.config.wing import load_wing
     from hg_sim.polar_table import fly_polar
 

@@ -35,7 +35,10 @@ def simulate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """The same flight with no ROS and no waiting, until the pilot has landed and stopped."""
+    """Compute a flight with no ROS and no waiting.
+
+    It ends when the pilot has landed and stopped, or at --duration, which is an hour by default.
+    """
     from hg_sim.batch import fly_through
     from hg_sim.config.scenario import load_scenario
     from hg_sim.pilot.script import ControlScript
@@ -80,8 +83,8 @@ def _print_outcome(outcome: "Outcome") -> None:
         run_m = flight.takeoff_run_m
         start = "Started in the air" if run_m is None else f"Took off after {run_m:.0f} m"
         say(
-            f"{start} and flew for {clock(flight.duration_s)}, up to {flight.max_altitude_m:.0f} m, "
-            f"with a best vario of {flight.max_climb_ms:+.1f} m/s."
+            f"{start} and flew for {clock(flight.duration_s)}, "
+            f"up to {flight.max_altitude_m:.0f} m, best vario {flight.max_climb_ms:+.1f} m/s."
         )
         if flight.landing:
             say(f"Landing {flight.landing}.")

@@ -47,7 +47,7 @@ class Catalogue:
         return items
 
     def find(self, name_or_path: NameOrPath, *, beside: Path = Path()) -> Path:
-        """A word with no folder and no file ending is a name. A relative path starts at `beside`."""
+        """A word with no folder or file ending is a name. A relative path starts at `beside`."""
         typed = os.fspath(name_or_path).strip()
         if os.sep in typed or Path(typed).suffix:
             return beside / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on ~nobody)

@@ -112,7 +112,7 @@ def load_scenario(
 
 
 def _loaded(part: NameOrPath | Part, load: Callable[[NameOrPath], Part]) -> Part:
-    return part if isinstance(part, Settings) else load(part)  # type: ignore[return-value]
+    return part if isinstance(part, Settings) else load(part)
 
 
 def _read(path: Path) -> Scenario:

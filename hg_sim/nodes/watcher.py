@@ -53,7 +53,7 @@ class Watcher(Node):
             if report.level == "ERROR" and self._faults.get(report.name) != gist:
                 self._faults[report.name] = gist
                 self._tell(f"{part}: {report.message}")
-            elif report.level == "OK" and self._faults.pop(report.name, None):
+            elif report.level == "OK" and self._faults.pop(report.name, ""):
                 self._tell(f"{part}: {report.message}")
 
 

@@ -38,10 +38,12 @@ def read_dem(path: Path, centre: Position, radius_m: float, crs: str | None = No
     if not path.is_file():
         raise InputError(f"{path}: cannot be read: there is no such file")
     try:
-        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            with rasterio.Env(GDAL_CACHEMAX=_CACHE_MB):
-                with DatasetReader(str(path.resolve()), driver=_DRIVERS) as dem:
-                    return _Source(dem, centre, crs).grid(radius_m)
+        with (
+            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
+            rasterio.Env(GDAL_CACHEMAX=_CACHE_MB),
+            DatasetReader(str(path.resolve()), driver=_DRIVERS) as dem,
+        ):
+            return _Source(dem, centre, crs).grid(radius_m)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except RasterioError:
@@ -103,7 +105,8 @@ class _Source:
     def _inside(self, columns: Field, rows: Field) -> NDArray[np.bool_]:
         width, height = self._dem.width + _SEAM_PIXELS, self._dem.height + _SEAM_PIXELS
         inside: NDArray[np.bool_] = (columns >= -_SEAM_PIXELS) & (rows >= -_SEAM_PIXELS)
-        return inside & (columns <= width) & (rows <= height)
+        inside &= (columns <= width) & (rows <= height)
+        return inside
 
     def _cell_m(self, radius_m: float) -> float:
         """Half the file's own spacing, so that turning it to true north blurs no slope."""

@@ -16,6 +16,8 @@ _RUN_M = 30.0
 _SEARCH_RADIUS_M = 600.0
 _FIELD_RADIUS_M = 100.0
 _FIELD_GLIDE_RATIO = 4.0  # every wing reaches it with height in hand
+_WORST_GLIDE_RATIO = 6.0
+_FIELD_CANDIDATES = 2000
 _FIELD_MAX_OFF_HEADING_DEG = 75.0
 _FIELD_MAX_SLOPE_DEG = 5.0
 _LINE_OF_GLIDE_SAMPLES = 24
@@ -107,11 +109,14 @@ def _flattest_field(grid: HeightGrid, launch: Launch) -> tuple[float, float]:
     glide_ratio = distance_m / np.maximum(drop_m, 1.0)
     cost = slope_deg + 0.3 * glide_ratio + 5.0 * np.maximum(0.0, glide_ratio - _FIELD_GLIDE_RATIO)
     cost = cost + np.where(in_front, 0.0, 1e3) + np.where(clear_of_launch, 0.0, 1e6)
-    ranked = [np.unravel_index(index, cost.shape) for index in np.argsort(cost, axis=None)[:2000]]
-    best = next((at for at in ranked if _in_sight(grid, east_m[at], north_m[at])), ranked[0])
-    if slope_deg[best] > _FIELD_MAX_SLOPE_DEG or glide_ratio[best] > 1.5 * _FIELD_GLIDE_RATIO:
+    spots = {
+        at: (east_m.item(at), north_m.item(at))
+        for at in np.argsort(cost, axis=None)[:_FIELD_CANDIDATES].tolist()
+    }
+    best = next((at for at in spots if _in_sight(grid, *spots[at])), next(iter(spots)))
+    if slope_deg.item(best) > _FIELD_MAX_SLOPE_DEG or glide_ratio.item(best) > _WORST_GLIDE_RATIO:
         warn("found no level field within an easy glide; name one with --landing LAT,LON")
-    return float(east_m[best]), float(north_m[best])
+    return spots[best]
 
 
 def _relief_m(grid: HeightGrid) -> np.typing.NDArray[np.float32]:
@@ -127,7 +132,9 @@ def _relief_m(grid: HeightGrid) -> np.typing.NDArray[np.float32]:
 def _in_sight(grid: HeightGrid, east_m: float, north_m: float) -> bool:
     """Whether no ground stands in the way of an easy glide from the launch."""
     launch_m = grid.height_m(0.0, 0.0)
-    fall_m = min(launch_m - grid.height_m(east_m, north_m), math.hypot(east_m, north_m) / 6.0)
+    fall_m = min(
+        launch_m - grid.height_m(east_m, north_m), math.hypot(east_m, north_m) / _WORST_GLIDE_RATIO
+    )
     shares = np.linspace(0.1, 0.95, _LINE_OF_GLIDE_SAMPLES).tolist()
     return all(
         grid.height_m(east_m * share, north_m * share) <= launch_m - fall_m * share

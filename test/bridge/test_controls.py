@@ -1,0 +1,102 @@
+import math
+from itertools import pairwise
+
+import pytest
+
+from hg_bridge.axes import BadReading, Calibration
+from hg_bridge.controls import RigControls
+from hg_bridge.rig import Input, Rig
+from hg_common.control import NEUTRAL
+from support.ptys import BAR_INPUT
+
+
+def calibration(**axis):
+    pitch = {"field": 0, "min": 100, "center": 200, "max": 600} | axis
+    return Calibration(Input.parse({"format": "columns", "pitch": pitch}))
+
+
+@pytest.mark.parametrize(
+    ("axis", "reading", "expected"),
+    [
+        ({}, 150, -0.5),
+        ({}, 400, 0.5),
+        ({}, 650, 1),
+        ({"min": 600, "max": 100}, 400, -0.5),
+        ({"min": 600, "max": 100}, 150, 0.5),
+        ({"dead_zone": 0.2}, 270, 0),
+        ({"dead_zone": 0.2}, 440, 0.5),
+        ({"expo": 0.4}, 150, -0.35),
+    ],
+)
+def test_an_axis_follows_its_three_points(axis, reading, expected):
+    assert calibration(**axis).apply([reading], 0) == {"pitch": pytest.approx(expected)}
+
+
+def test_smoothing_is_a_lag_in_time():
+    smoothed = calibration(smoothing_s=0.1)
+    smoothed.apply([200], 0.0)
+    assert smoothed.apply([600], 0.1)["pitch"] == pytest.approx(1 - math.exp(-1))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"), [([1023], "pitch reads 1023"), ([], "pitch is field 0")]
+)
+def test_an_impossible_reading_names_its_axis(fields, cause):
+    with pytest.raises(BadReading, match=cause):
+        calibration().apply(fields, 0)
+
+
+def test_recentring_takes_the_newest_reading_unless_it_is_far_out():
+    axis = calibration()
+    axis.apply([240], 0)
+    axis.recenter()
+    assert [axis.apply([reading], 0)["pitch"] for reading in (240, 100, 600)] == [0, -1, 1]
+    with pytest.raises(BadReading, match="let the bar hang"):
+        axis.recenter()
+
+
+class Bench:
+    def __init__(self, **more):
+        self.sent, self.pressed, self.now_s = [], [], 0.0
+        rig = Rig.parse({"devices": [{"name": "bar", "port": "x", "input": BAR_INPUT | more}]})
+        self._controls = RigControls(rig, self.sent.append, self.pressed.append)
+
+    def run(self, seconds, **controls):
+        """With no controls, the bar is silent."""
+        for _ in range(round(seconds * 100)):
+            self.now_s += 0.01
+            if controls:
+                self._controls.hear("bar", controls, self.now_s)
+            else:
+                self._controls.send(self.now_s)
+        return self.sent[-1]
+
+
+@pytest.mark.parametrize("mode", ["weight_shift", "rate"])
+def test_a_silent_bar_holds_then_eases_to_neutral_and_then_yields(mode):
+    bench = Bench(roll_mode=mode)
+    held = bench.run(1, roll=1.0, run=1.0)
+    assert (held.roll, held.run, held.weight_shift) == (1, True, mode == "weight_shift")
+    assert bench.run(0.24) == held
+    easing = bench.run(0.11)
+    assert (easing.roll, easing.run) == (pytest.approx(0.5), False)
+    assert bench.run(0.12) == NEUTRAL
+    count = len(bench.sent)
+    bench.run(1)
+    assert len(bench.sent) == count
+
+
+@pytest.mark.parametrize("silence_s", [0.3, 2])
+def test_a_bar_that_comes_back_blends_in(silence_s):
+    bench = Bench()
+    bench.run(1, roll=1.0)
+    bench.run(silence_s)
+    assert bench.run(0.35, roll=-1.0).roll == -1
+    assert max(abs(after.roll - before.roll) for before, after in pairwise(bench.sent)) < 0.06
+
+
+def test_a_bouncing_button_is_one_press_and_one_held_at_the_start_is_none():
+    bench = Bench(reset={"field": 3})
+    for seconds, down in ((1, 1.0), (1, 0.0), (0.01, 1.0), (0.01, 0.0), (1, 1.0), (1, 0.0)):
+        bench.run(seconds, reset=down)
+    assert bench.pressed == ["reset"]

@@ -1,0 +1,52 @@
+import pytest
+
+from hg_bridge.rig import Rig, load_rig
+from hg_common.errors import InputError
+from support import ROOT
+from support.ptys import BAR_INPUT
+
+BAR = {"name": "bar", "port": "/dev/ttyUSB0", "input": BAR_INPUT}
+TABLET = {"name": "tablet", "port": "/dev/ttyUSB1", "output": {"profile": "gps"}}
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/rigs/*")), ids=lambda path: path.name)
+def test_the_examples_load(path):
+    assert load_rig(path).devices
+
+
+def test_only_a_rig_with_pitch_or_roll_has_a_bar():
+    assert Rig.parse({"devices": [BAR, TABLET]}).has_bar
+    assert not Rig.parse({"devices": [TABLET]}).has_bar
+
+
+@pytest.mark.parametrize(("baud", "rates_hz"), [(115200, [10, 5]), (9600, [10, 2]), (4800, [5, 1])])
+def test_the_usual_rates_give_way_to_a_slow_line(baud, rates_hz):
+    rig = Rig.parse({"devices": [TABLET | {"baud": baud, "output": {"profile": "LK8EX1"}}]})
+    assert rig.devices[0].output_rates_hz() == rates_hz
+
+
+@pytest.mark.parametrize(
+    ("devices", "cause"),
+    [
+        ([], "devices: should have at least 1"),
+        ([BAR, BAR | {"port": "b"}], "two devices have the name 'bar'"),
+        ([BAR, TABLET | {"port": BAR["port"]}], "two devices have the port"),
+        ([BAR, BAR | {"name": "b", "port": "b"}], "two devices have the control 'pitch'"),
+        ([BAR | {"name": "1st/bar"}], "cannot name a topic"),
+        ([BAR | {"port": "loop://"}], "socket://HOST:PORT"),
+        ([BAR | {"input": None}], "needs an input, an output, or both"),
+        ([BAR | {"input": {"format": "colums"}}], "did you mean 'columns'"),
+        ([BAR | {"input": BAR_INPUT | {"rol": {}}}], "did you mean 'roll'"),
+        (
+            [BAR | {"input": BAR_INPUT | {"roll": {"field": 1, "min": 0, "center": 9, "max": 9}}}],
+            r"devices\[0\].input.roll: center \(9\) must lie between",
+        ),
+        (
+            [TABLET | {"baud": 4800, "output": {"profile": "gps", "rate_hz": 5}}],
+            r"does not fit 4800 baud; use baud: 9600, or rate_hz: 2\.5",
+        ),
+    ],
+)
+def test_a_bad_rig_is_refused(devices, cause):
+    with pytest.raises(InputError, match=cause):
+        Rig.parse({"devices": devices})

@@ -1,0 +1,87 @@
+import math
+
+import pytest
+
+from hg_sim import ControlInput
+from support.flying import aloft, fly, holding_bank
+
+
+def shift(roll):
+    return ControlInput(roll=roll, weight_shift=True)
+
+
+def seconds(track):
+    return len(track) / 120
+
+
+@pytest.mark.parametrize(
+    ("wing", "expected_s"), [("training", 2.3), ("laminar", 2.3), ("sport", 2.7)]
+)
+def test_rate_mode_from_45_to_45(wing, expected_s):
+    model = aloft(wing)
+    model.state.bank_rad = math.radians(-45)
+    track = fly(model, 10, ControlInput(roll=1), until=lambda now: now.bank_deg >= 45)
+    assert seconds(track) == pytest.approx(expected_s, abs=0.1)
+
+
+@pytest.mark.parametrize(("wing", "bank_deg"), [("training", 41), ("laminar", 45), ("sport", 44)])
+def test_the_steady_bank_at_full_shift(wing, bank_deg):
+    assert fly(aloft(wing), 30, shift(1))[-1].bank_deg == pytest.approx(bank_deg, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("wing", "expected_s"), [("training", 2.0), ("laminar", 2.6), ("sport", 3.3)]
+)
+def test_a_centred_pilot_levels_the_wing(wing, expected_s):
+    model = aloft(wing)
+    fly(model, 2, shift(1))
+    track = fly(model, 10, shift(0), until=lambda now: abs(now.bank_deg) < 3)
+    assert seconds(track) == pytest.approx(expected_s, abs=0.1)
+
+
+@pytest.mark.parametrize("wing", ["training", "laminar", "sport"])
+def test_weight_shift_from_45_to_45(wing):
+    model = aloft(wing)
+    model.state.bank_rad = math.radians(-45)
+    track = fly(model, 10, shift(1), until=lambda now: now.bank_deg >= 45)
+    assert seconds(track) == pytest.approx(2.2, abs=0.3)
+
+
+def test_in_rate_mode_the_bank_holds_hands_off_and_stops_at_its_limit():
+    model = aloft()
+    fly(model, 0.7, ControlInput(roll=1))
+    track = fly(model, 20)
+    assert track[-1].bank_deg == pytest.approx(track[600].bank_deg, abs=0.01)
+    assert track[-1].bank_deg > 20
+    assert max(now.bank_deg for now in fly(model, 5, ControlInput(roll=1))) == pytest.approx(80)
+
+
+def test_past_the_overbank_a_centred_pilot_spirals_until_he_shifts_back():
+    model = aloft()
+    model.state.bank_rad = math.radians(72)
+    assert fly(model, 8, shift(0))[-1].bank_deg == pytest.approx(72)
+    fly(model, 8, shift(-1), until=lambda now: now.bank_deg < 10)
+
+
+@pytest.mark.parametrize("bank_deg", [20, 40])
+def test_a_steady_turn_has_the_textbook_radius_speed_and_sink(bank_deg):
+    level = fly(aloft(), 20)[-1]
+    *_, before, now = fly(aloft(), 40, holding_bank(bank_deg))
+    load = 1 / math.cos(math.radians(bank_deg))
+    turn_rads = math.radians((now.heading_deg - before.heading_deg) % 360) * 120
+    radius_m = now.airspeed_ms**2 / (9.80665 * math.tan(math.radians(bank_deg)))
+    assert now.groundspeed_ms / turn_rads == pytest.approx(radius_m, rel=0.01)
+    assert now.load_factor == pytest.approx(load, rel=0.01)
+    assert now.airspeed_ms == pytest.approx(level.airspeed_ms * load**0.5, rel=0.01)
+    assert now.vario_ms == pytest.approx(level.vario_ms * load**1.5, rel=0.03)
+
+
+def test_rising_air_under_the_left_tip_rolls_the_wing_right():
+    def shear(east_m, *_):  # flying north, so the left is west
+        return 0.0, 0.0, -0.05 * east_m
+
+    bank_deg = fly(aloft(), 1, air=shear)[-1].bank_deg
+    lag_s = 0.38
+    assert bank_deg == pytest.approx(
+        math.degrees(0.04 * (1 - lag_s * (1 - math.exp(-1 / lag_s)))), rel=0.02
+    )

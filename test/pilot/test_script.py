@@ -1,0 +1,43 @@
+import pytest
+
+from hg_common.control import NEUTRAL
+from hg_sim import ControlInput, InputError
+from hg_sim.pilot.script import ControlScript
+
+
+def script_of(folder, text):
+    (folder / "controls.csv").write_bytes(text.encode())
+    return ControlScript(folder / "controls.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time_s,pitch,roll,run\n0.5,-0.25,0,1\n2,0,1,0\n",
+        "\ufeffTime_S;Pitch;Roll;Run\r\n0,5;-0,25;0;TRUE\r\n;;;\r\n2;0;1;FALSE\r\n",
+        "Lesson 3\n\nroll\tpitch\ttime_s\trun\n0\t-0.25\t0.5\tyes\n\n1\t0\t2\t\n",
+        'time_s, pitch, roll, run,\n"0,5", "\u22120,25", 0, 1,\n# turn\n2, 0, 1, 0,',
+    ],
+)
+def test_each_row_holds_until_the_next_however_the_file_was_saved(tmp_path, text):
+    script = script_of(tmp_path, text)
+    first, second = ControlInput(-0.25, run=True), ControlInput(roll=1)
+    controls = [script.control_at(tick) for tick in (0, 59, 60, 239, 240, 9999)]
+    assert controls == [NEUTRAL, NEUTRAL, first, first, second, second]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,0,0\n", "needs a header line with the columns time_s, pitch, roll"),
+        ("time_s,pitch,roll\n", "has a header but no rows"),
+        ("time_s,pitch,roll,rum\n0,0,0,1", "line 1: unknown column 'rum'; did you mean 'run'"),
+        ("time_s,pitch,roll\n2,0,0\n1,0,0", "line 3: time_s goes back"),
+        ("time_s,pitch,roll\n0,50,0", "line 2: pitch: should be less than or equal to 1"),
+        ("time_s,pitch,roll\n0,0", "line 2: roll: is missing"),
+        ("time_s,pitch,roll\n0,5,0,2,0", "line 2: has more values than the header"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_line(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"controls.csv: {cause}"):
+        script_of(tmp_path, text)

@@ -1,0 +1,10 @@
+import csv
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+WING_NAMES = sorted(path.stem for path in (ROOT / "configs" / "wings").glob("*.json"))
+
+
+def reference_rows(name):
+    with (ROOT / "test" / "data" / f"{name}.csv").open() as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,205 @@
+"""The real node graph in processes of its own, and a plain rclpy node that probes it."""
+
+import contextlib
+import itertools
+import json
+import os
+import signal
+import subprocess
+import threading
+from collections import defaultdict
+from pathlib import Path
+
+import rclpy
+from rcl_interfaces.srv import GetParameters, SetParameters
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter, parameter_value_to_python
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import Joy
+from std_msgs.msg import String
+from std_srvs.srv import SetBool, Trigger
+
+from hg_common import topics
+from hg_common.messages import reports_of
+from hg_common.ros.node import message_class
+from support.commands import HGSIM
+from support.waiting import PATIENCE_S, wait_for
+
+_numbers = itertools.count()
+
+
+class Probe:
+    def __init__(self, namespace):
+        self.namespace = namespace
+        self._context = rclpy.Context()
+        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        self.node = rclpy.create_node("probe", namespace=namespace, context=self._context)
+        self.control = self.node.create_publisher(Joy, "control", 10_000)
+        self.held = {}
+        """Source to the keywords of `send`; each is sent 50 times a second."""
+        self._heard = defaultdict(list)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._closing = False
+        self._unwanted = []
+        self.node.create_timer(0.02, self._send_held)
+        self._thread = threading.Thread(target=self._spin)
+        self._thread.start()
+
+    def close(self):
+        self._closing = True
+        self._thread.join()
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()
+
+    def heard(self, topic):
+        """All of a topic's messages since it was first asked for."""
+        if topic not in self._heard:
+            durability = (
+                DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE
+            )
+            qos = QoSProfile(depth=10_000, durability=durability)
+            kind = message_class(topic.type_name)
+            self.node.create_subscription(kind, topic.name, self._heard[topic].append, qos)
+        return self._heard[topic]
+
+    def forget(self, topic):
+        """Stop listening, to spare the processor."""
+        name = self.node.resolve_topic_name(topic.name)
+        self._unwanted += [each for each in self.node.subscriptions if each.topic_name == name]
+        wait_for(lambda: not self._unwanted)
+        del self._heard[topic]
+
+    @contextlib.contextmanager
+    def publishing(self, topic):
+        qos = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        publisher = self.node.create_publisher(String, topic.name, qos)
+        yield lambda text: publisher.publish(String(data=text))
+        self.node.destroy_publisher(publisher)
+
+    def next(self, topic, condition=lambda _: True):
+        """The first message from now on that meets the condition."""
+        heard = self.heard(topic)
+        start = len(heard)
+        return wait_for(lambda: next(filter(condition, heard[start:]), None), topic.name)
+
+    def latest(self, topic, condition=lambda _: True):
+        heard = self.heard(topic)
+        wait_for(lambda: heard and condition(heard[-1]), topic.name)
+        return heard[-1]
+
+    def status(self, condition=lambda _: True):
+        return _status(self.next(topics.FLIGHT_STATUS, lambda each: condition(_status(each))))
+
+    def setup(self, condition=lambda _: True):
+        text = self.latest(topics.FLIGHT_SETUP, lambda each: condition(json.loads(each.data)))
+        return json.loads(text.data)
+
+    def health(self, name, condition=lambda _: True):
+        def found(message):
+            named = (
+                each for each in reports_of(message) if each.name == f"{self.namespace}/{name}"
+            )
+            return next(filter(condition, named), None)
+
+        return found(self.next(topics.DIAGNOSTICS, found))
+
+    def send(self, source, axes=(), buttons=()):
+        joy = Joy(axes=[float(axis) for axis in axes], buttons=list(buttons))
+        joy.header.frame_id = source
+        self.control.publish(joy)
+
+    def call(self, service, data=None):
+        if data is None:
+            return self._call(Trigger, service, Trigger.Request())
+        return self._call(SetBool, service, SetBool.Request(data=data))
+
+    def set(self, node, name, value):
+        request = SetParameters.Request(
+            parameters=[Parameter(name, value=value).to_parameter_msg()]
+        )
+        return self._call(SetParameters, f"{node}/set_parameters", request).results[0]
+
+    def get(self, node, name):
+        answer = self._call(
+            GetParameters, f"{node}/get_parameters", GetParameters.Request(names=[name])
+        )
+        return parameter_value_to_python(answer.values[0])
+
+    def _call(self, kind, name, request):
+        client = next((each for each in self.node.clients if each.srv_name == name), None)
+        client = client or self.node.create_client(kind, name)
+        assert client.wait_for_service(PATIENCE_S), name
+        future = client.call_async(request)
+        wait_for(future.done, name)
+        return future.result()
+
+    def _send_held(self):
+        for source, message in list(self.held.items()):
+            self.send(source, **message)
+
+    def _spin(self):
+        while not self._closing:
+            self._executor.spin_once(0.05)
+            while self._unwanted:  # here, so that none is destroyed while it is served
+                self.node.destroy_subscription(self._unwanted.pop())
+
+
+def _status(message):
+    def typed(text):
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
+
+    return {key: typed(value) for key, value in reports_of(message)[0].values.items()}
+
+
+class Flight:
+    """`hgsim fly`, recording to `folder`/bag."""
+
+    def __init__(self, folder, *options):
+        self.namespace = f"/test_{os.getpid()}_{next(_numbers)}"
+        self.bag = folder / "bag"
+        self._log = folder / "output.txt"
+        command = [*HGSIM, "fly", "--headless", "--namespace", self.namespace, "--record", self.bag]
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, *map(str, options)], stdout=log, stderr=log, start_new_session=True
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def nodes(self):
+        """Name to process id. The namespace on their command lines marks them as ours."""
+        found = {}
+        for path in Path("/proc").glob("[0-9]*/cmdline"):
+            with contextlib.suppress(OSError):
+                words = path.read_text().split("\0")
+                if f"__ns:={self.namespace}" in words and "hg_sim.nodes" in words:
+                    found[words[words.index("hg_sim.nodes") + 1]] = int(path.parent.name)
+        return found
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.wait()
+
+    def wait(self):
+        status = self.process.wait(PATIENCE_S)
+        assert "Traceback" not in self.output, self.output
+        return status
+
+
+@contextlib.contextmanager
+def flying(folder, *options):
+    flight = Flight(folder, *options)
+    probe = Probe(flight.namespace)
+    try:
+        yield flight, probe
+    finally:
+        probe.close()
+        flight.stop()
