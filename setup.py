@@ -46,7 +46,7 @@ setup(
     ],
     extras_require={
         "test": ["hypothesis", "pynmea2", "pytest"],
-        "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML"],
+        "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML", "uv"],
     },
     zip_safe=False,
 )

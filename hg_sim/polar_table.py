@@ -22,7 +22,7 @@ class PolarRow:
     sink_ms: float
     glide: float
     stalled: bool
-    """Whether the wing stalled after settling. The row then averages part of a cycle of stalls."""
+    """Whether the wing stalled after settling. The row is then no steady glide."""
 
 
 @dataclass(frozen=True)

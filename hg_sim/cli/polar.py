@@ -45,7 +45,7 @@ def polar(
                 f"{row.airspeed_kmh:.1f}",
                 f"{row.sink_ms:.2f}",
                 f"{row.glide:.1f}",
-                "stall after stall" if row.stalled else "",
+                "stalled" if row.stalled else "",
             )
             for row in table.rows
         ),

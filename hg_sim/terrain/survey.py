@@ -19,6 +19,7 @@ _FIELD_GLIDE_RATIO = 4.0  # every wing reaches it with height in hand
 _WORST_GLIDE_RATIO = 6.0
 _FIELD_CANDIDATES = 2000
 _FIELD_MAX_OFF_HEADING_DEG = 75.0
+_LEVEL_DEG = 0.5
 _FIELD_MAX_SLOPE_DEG = 5.0
 _LINE_OF_GLIDE_SAMPLES = 24
 
@@ -107,7 +108,8 @@ def _flattest_field(grid: HeightGrid, launch: Launch) -> tuple[float, float]:
     clear_of_launch = distance_m >= _FIELD_RADIUS_M
     # In degrees of slope: each point of glide ratio beyond an easy one costs as much as five.
     glide_ratio = distance_m / np.maximum(drop_m, 1.0)
-    cost = slope_deg + 0.3 * glide_ratio + 5.0 * np.maximum(0.0, glide_ratio - _FIELD_GLIDE_RATIO)
+    cost = np.maximum(slope_deg, _LEVEL_DEG) + 0.3 * glide_ratio
+    cost += 5.0 * np.maximum(0.0, glide_ratio - _FIELD_GLIDE_RATIO)
     cost = cost + np.where(in_front, 0.0, 1e3) + np.where(clear_of_launch, 0.0, 1e6)
     spots = {
         at: (east_m.item(at), north_m.item(at))

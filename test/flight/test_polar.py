@@ -62,10 +62,10 @@ def test_a_steady_glide_passes_through_every_polar_point(name):
 )
 def test_speeds_scale_with_the_root_of_mass_over_density(pilot_kg, density):
     scale = math.sqrt((34 + pilot_kg) / (34 + 85) * 1.225 / density)
-    standard, other = model_of("sport"), model_of("sport", pilot_kg, density)
-    before, after = fly_row(standard, -0.3), fly_row(other, -0.3)
-    assert after.airspeed_kmh == pytest.approx(before.airspeed_kmh * scale, rel=1e-4)
-    assert after.glide == pytest.approx(before.glide, rel=1e-3)
+    standard, other = aloft(), aloft(pilot_mass_kg=pilot_kg, density_kgm3=density)
+    before, after = (fly(model, 120, ControlInput(-0.3))[-1] for model in (standard, other))
+    assert after.airspeed_ms == pytest.approx(before.airspeed_ms * scale, rel=1e-4)
+    assert after.glide_ratio == pytest.approx(before.glide_ratio, rel=1e-4)
     assert other.stall_speed() == pytest.approx(standard.stall_speed() * scale)
     assert other.trim_speed() == pytest.approx(standard.trim_speed() * scale)
 

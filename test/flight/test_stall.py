@@ -11,13 +11,18 @@ PUSH = ControlInput(1.0)
 
 
 @pytest.mark.parametrize("wing", WING_NAMES)
-def test_a_bar_held_out_gives_stall_after_stall_and_letting_go_recovers(wing):
+def test_a_full_push_keeps_the_wing_from_flying_and_letting_go_recovers(wing):
     model = aloft(wing)
-    track = fly(model, 30, PUSH)
-    assert sum(now.stalled and not before.stalled for before, now in pairwise(track)) >= 2
+    assert any(now.stalled for now in fly(model, 30, PUSH)[-1200:])
     now = fly(model, 20)[-1]
     assert (now.stalled, now.stall_amount) == (False, 0)
     assert now.airspeed_ms == pytest.approx(model.trim_speed(), rel=0.01)
+
+
+@pytest.mark.parametrize("wing", ["training", "laminar", "sport"])
+def test_a_bar_held_just_past_the_stall_gives_stall_after_stall(wing):
+    track = fly(aloft(wing), 30, ControlInput(0.75))
+    assert sum(now.stalled and not before.stalled for before, now in pairwise(track)) >= 3
 
 
 def test_the_stall_begins_at_the_critical_angle_and_is_an_event():

@@ -5,6 +5,7 @@ To fly it over real ground, set HGSIM_TEST_DEM to a file and HGSIM_TEST_LAUNCH t
 
 import os
 from datetime import datetime
+from itertools import pairwise
 
 import numpy as np
 import pynmea2
@@ -110,7 +111,7 @@ def test_the_instrument_shows_the_flight(rig):
         return np.interp(time_s, times_s, [getattr(fix, name) for fix in fixes])
 
     compared = 0
-    for rmc_line, gga_line in zip(lines, lines[1:], strict=False):
+    for rmc_line, gga_line in pairwise(lines):
         rmc = rmc_line.startswith("$GPRMC") and pynmea2.parse(rmc_line, check=True)
         if (
             rmc

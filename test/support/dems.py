@@ -3,7 +3,7 @@
 import numpy as np
 import pyproj
 import rasterio
-from rasterio.transform import from_origin
+from rasterio.transform import Affine
 
 LATITUDE, LONGITUDE = 46.85, -113.96
 LAUNCH = f"{LATITUDE},{LONGITUDE}"
@@ -11,7 +11,7 @@ GEOD = pyproj.Geod(ellps="WGS84")
 
 
 def hill_m(east_m, north_m):
-    """A face of 22 degrees that falls to the true west, and a valley floor 400 m below the launch."""
+    """A face of 22 degrees that falls to the true west, to a valley 400 m below the launch."""
     return 1000.0 + np.clip(400.0 + 0.404 * east_m, 0.0, 480.0) + 0.0 * north_m
 
 
@@ -24,7 +24,7 @@ def write_dem(path, crs="EPSG:32611", cell=30.0, size=260, heights=hill_m, drive
         *np.meshgrid(left + centres, top - centres), direction="INVERSE"
     )
     profile = {"crs": crs, "dtype": "float32"} | more
-    transform = from_origin(left, top, cell, cell)
+    transform = Affine(cell, 0, left, 0, -cell, top)
     with rasterio.open(path, "w", driver, size, size, 1, transform=transform, **profile) as dem:
         dem.write(heights(*east_north_m(latitudes, longitudes)).astype(profile["dtype"]), 1)
     return path

@@ -14,7 +14,7 @@ BAR_INPUT = {
 
 
 class PtyDevice:
-    """Behind a path that outlives unplugging. Sends `line` 100 times a second, and keeps `heard`."""
+    """Behind a path that outlives unplugging. Sends `line` at 100 Hz, and keeps `heard`."""
 
     def __init__(self, path, line=b""):
         self.path = path
