@@ -12,6 +12,7 @@ from hg_sim.flight.events import Event, EventKind
 from hg_sim.flight.landing import is_at_rest
 from hg_sim.flight.model import FlightModel
 from hg_sim.flight.state import Phase
+from hg_sim.flight.surroundings import Surroundings
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.snapshot import Snapshot
 from hg_sim.terrain.grid import HeightGrid
@@ -25,6 +26,7 @@ class Simulation:
     grid: HeightGrid
     model: FlightModel
     atmosphere: Atmosphere
+    _world: Surroundings
     _reset_tick: int
     _on_map: bool
 
@@ -56,7 +58,7 @@ class Simulation:
         self.tick += 1
         self.atmosphere.set_clock(self.tick - self._reset_tick)
         model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3
-        model.step(TICK_S, control, self.atmosphere.velocity_ms, self.grid.height_m)
+        model.advance(TICK_S, control, self._world)
         state = model.state
         state.time_s = self.tick / TICK_HZ  # counted, since a sum of steps would drift
         self.events = model.events
@@ -125,5 +127,8 @@ class Simulation:
 
     def _set_air(self, history: History) -> None:
         self.atmosphere = Atmosphere(self.scenario, self.grid, history)
+        self._world = Surroundings(
+            self.atmosphere.velocity_ms, self.grid.height_m, self.atmosphere.updraught_ms
+        )
         self.atmosphere.set_clock(self.tick - self._reset_tick)
         self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3

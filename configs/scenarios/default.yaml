@@ -1,6 +1,5 @@
 format_version: 1
-description: A glide from above the ridge down to the valley.
+description: From the top of the ridge to its landing field, in still air.
 wing: training
 site: ridge
 weather: calm
-air_start_m: 20

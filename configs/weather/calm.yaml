@@ -1,2 +1,3 @@
 format_version: 1
 description: Still air.
+turbulence: 0

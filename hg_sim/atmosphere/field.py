@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Final
 from hg_common import standard_atmosphere
 from hg_common.rotations import Vector
 from hg_common.scalars import smoothstep
+from hg_common.units import TICK_S
+from hg_sim.atmosphere.drift import Drift
+from hg_sim.atmosphere.gusts import Gusts
 from hg_sim.atmosphere.history import BLEND_TICKS, History
 from hg_sim.atmosphere.sky import Sky
+from hg_sim.atmosphere.thermal import Thermal
 from hg_sim.terrain.grid import HeightGrid
 
 if TYPE_CHECKING:
@@ -21,7 +25,13 @@ class Atmosphere:
         self.qnh_pa = 0.0
         self.sea_level_temperature_k = 0.0
         self.sea_level_density_kgm3 = 0.0
-        self._skies: Final = [Sky(change.weather, scenario, grid) for change in history]
+        self._gusts: Final = Gusts(scenario.seed)
+        self._skies: Final = [
+            Sky(change.weather, scenario, grid, self._gusts) for change in history
+        ]
+        starts_s = [change.tick * TICK_S for change in history]
+        self._gust_drift: Final = Drift(starts_s, [sky.gust_drift_ms for sky in self._skies])
+        self._thermal_drift: Final = Drift(starts_s, [sky.thermal_drift_ms for sky in self._skies])
         self._starts: Final = [change.tick for change in history]
         self._steady_from: Final = history[-1].tick + BLEND_TICKS if len(history) > 1 else 0
         self._blend: list[tuple[float, Sky]] = []
@@ -34,6 +44,11 @@ class Atmosphere:
         if not (steady and self._steady):
             self._weigh(tick)
         self._steady = steady
+        time_s = tick * TICK_S
+        self._gusts.set_time(time_s, self._gust_drift.at(time_s))
+        for _, sky in self._blend:
+            if sky.convection is not None:
+                sky.convection.set_time(time_s, self._thermal_drift)
 
     def velocity_ms(self, east_m: float, north_m: float, altitude_m: float) -> Vector:
         if self._steady:
@@ -45,6 +60,23 @@ class Atmosphere:
             north_ms += weight * north
             up_ms += weight * up
         return east_ms, north_ms, up_ms
+
+    def updraught_ms(self, east_m: float, north_m: float, altitude_m: float) -> float:
+        if self._steady:
+            return self._skies[-1].updraught_ms(east_m, north_m, altitude_m)
+        up_ms = 0.0
+        for weight, sky in self._blend:
+            up_ms += weight * sky.updraught_ms(east_m, north_m, altitude_m)
+        return up_ms
+
+    @property
+    def sky(self) -> Sky:
+        """The one that weighs most just now."""
+        return max(self._blend, key=lambda part: part[0])[1]
+
+    def thermals_near(self, east_m: float, north_m: float, radius_m: float) -> list[Thermal]:
+        convection = self.sky.convection
+        return convection.thermals_near(east_m, north_m, radius_m) if convection else []
 
     def pressure_pa(self, altitude_m: float) -> float:
         return standard_atmosphere.pressure_pa(

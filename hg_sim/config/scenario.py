@@ -10,8 +10,8 @@ from pydantic import AfterValidator, Field, model_validator
 from hg_common.errors import InputError, quote, suggest
 from hg_common.settings import CompassDeg, Number, Positive, Settings, SettingsFile, Text
 from hg_sim.config.catalogue import SCENARIOS, SITES, WEATHERS, WINGS, NameOrPath, read_named
-from hg_sim.config.site import Launch, Position, Seed, Site, load_site
-from hg_sim.config.weather import Weather, WindMs, load_weather
+from hg_sim.config.site import Launch, Position, Seed, Site, Spot, load_site
+from hg_sim.config.weather import ThermalRadiusM, ThermalStrengthMs, Weather, WindMs, load_weather
 from hg_sim.config.wing import Wing, load_wing
 
 DEFAULT_SCENARIO = "default"
@@ -36,6 +36,13 @@ class _Wind(Settings):
     wind_from_deg: CompassDeg | None = None
 
 
+class FixedThermal(Spot):
+    """It neither drifts nor dies, so a lesson always finds it."""
+
+    strength_ms: ThermalStrengthMs
+    radius_m: ThermalRadiusM
+
+
 class Scenario(SettingsFile):
     name: Text = "scenario"
     description: Text = ""
@@ -44,10 +51,13 @@ class Scenario(SettingsFile):
     site: Site
     launch: Text | None = None
     weather: Weather
+    fixed_thermals: Annotated[tuple[FixedThermal, ...], Field(max_length=50)] = ()
     seed: Seed = 0
     air_start_m: Annotated[Number, Field(gt=0, le=6000)] | None = None
     """Start in the air, this high above the launch."""
     duration_s: Annotated[Number, Field(gt=0, le=MAX_DURATION_S)] | None = None
+    soar_s: Annotated[Number, Field(ge=0)] | None = None
+    """How long the autopilot tries to stay up. Left out, it goes by the weather."""
     start_utc: Annotated[datetime, AfterValidator(_in_utc)] | None = None
 
     @property

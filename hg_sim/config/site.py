@@ -12,7 +12,7 @@ from hg_sim.config.catalogue import SITES, NameOrPath, read_named
 MAX_GRID_POINTS = 1025  # a side; the whole grid travels in one message of at most 4 MB
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
-Generator = Literal["flat", "ridge"]
+Generator = Literal["flat", "ridge", "training_hill"]
 _Offset = Annotated[Number, Field(ge=-200_000, le=200_000)]
 _Points = Annotated[int, Field(ge=2, le=MAX_GRID_POINTS)]
 

@@ -2,13 +2,36 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from hg_common.settings import CompassDeg, Number, SettingsFile, Text
+from hg_common.settings import CompassDeg, Number, Settings, SettingsFile, Text
 from hg_common.units import PA_PER_HPA, ZERO_CELSIUS_K
 from hg_sim.config.catalogue import WEATHERS, NameOrPath, read_named
 
 WindMs = Annotated[Number, Field(ge=0, le=30)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+ThermalStrengthMs = Annotated[Number, Field(gt=0, le=12)]
+ThermalRadiusM = Annotated[Number, Field(ge=20, le=500)]
+
+
+class Thermals(Settings):
+    """Each range is a least and a greatest value."""
+
+    strength_ms: tuple[ThermalStrengthMs, ThermalStrengthMs]
+    radius_m: tuple[ThermalRadiusM, ThermalRadiusM]
+    spacing_m: Annotated[Number, Field(ge=400, le=20_000)]
+    duty: Share = 0.8
+    """The share of its cycles in which a source fires."""
+    sink_between_ms: Annotated[Number, Field(ge=0, le=3)] = 0.5
+    turbulence_ms: Annotated[Number, Field(ge=0, le=4)] = 0.8
+    cloud_min_strength_ms: Annotated[Number, Field(ge=0)] = 1.0
+    cloud_depth_m: Annotated[Number, Field(gt=0, le=5000)] = 700.0
+    dry_share: Share = 0.25
+
+    @field_validator("strength_ms", "radius_m")
+    @classmethod
+    def _least_first(cls, pair: tuple[float, float]) -> tuple[float, float]:
+        return min(pair), max(pair)
 
 
 class Weather(SettingsFile):
@@ -18,7 +41,12 @@ class Weather(SettingsFile):
     """10 m above the ground."""
     wind_from_deg: CompassDeg | None = None
     """Left out, the wind blows into the launch."""
-    cloud_cover: Annotated[Number, Field(ge=0, le=1)] = 0.0
+    turbulence: Annotated[Number, Field(ge=0, le=2)] = 1.0
+    """Scales every gust."""
+    thermals: Thermals | None = None
+    cloud_base_m: Annotated[Number, Field(ge=100, le=5000)] = 1500.0
+    """Above the landing field."""
+    cloud_cover: Share = 0.0
     qnh_hpa: Annotated[Number, Field(ge=850, le=1100)] = 1013.25
     sea_level_temperature_c: Annotated[Number, Field(ge=-50, le=60)] = 15.0
 

@@ -91,7 +91,7 @@ class Stall(_Part):
 
 class LaunchAngles(_Part):
     alpha_neutral_deg: _AngleDeg
-    alpha_range_deg: _AngleDeg
+    alpha_range_deg: Annotated[_AngleDeg, Field(gt=0)]
 
 
 class Wing(_Part, SettingsFile):

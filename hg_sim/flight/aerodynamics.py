@@ -7,7 +7,7 @@ from hg_common.rotations import Vector
 from hg_common.scalars import clamp, lag_fraction, lerp, move_towards
 from hg_sim.flight.airframe import Airframe
 from hg_sim.flight.state import FlightState
-from hg_sim.flight.surroundings import WING_HEIGHT_M, Air
+from hg_sim.flight.surroundings import WING_HEIGHT_M, Air, Surroundings
 
 MIN_AIRSPEED_MS: Final = 0.5
 _TIP_SAMPLE_SPANS: Final = 0.4
@@ -85,7 +85,7 @@ def force_n(flow: Vector, lift_n: float, drag_n: float, bank_rad: float) -> Vect
     )
 
 
-def air_roll_rate_rads(state: FlightState, frame: Airframe, air: Air) -> float:
+def air_roll_rate_rads(state: FlightState, frame: Airframe, world: Surroundings) -> float:
     """Air that rises more under one tip rolls the wing away from it."""
     reach_m = _TIP_SAMPLE_SPANS * frame.span_m
     level_m = reach_m * math.cos(state.bank_rad)
@@ -93,8 +93,8 @@ def air_roll_rate_rads(state: FlightState, frame: Airframe, air: Air) -> float:
     north_m = -level_m * math.sin(state.heading_rad)
     drop_m = reach_m * math.sin(state.bank_rad)
     wing_m = state.altitude_m + WING_HEIGHT_M
-    left_ms = air(state.east_m - east_m, state.north_m - north_m, wing_m + drop_m)[2]
-    right_ms = air(state.east_m + east_m, state.north_m + north_m, wing_m - drop_m)[2]
+    left_ms = world.updraught(state.east_m - east_m, state.north_m - north_m, wing_m + drop_m)
+    right_ms = world.updraught(state.east_m + east_m, state.north_m + north_m, wing_m - drop_m)
     return frame.air_roll_gain * (left_ms - right_ms) / frame.span_m
 
 

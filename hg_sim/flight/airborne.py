@@ -23,16 +23,18 @@ from hg_sim.flight.airframe import Airframe
 from hg_sim.flight.pitch import pitch_in_flight, update_stall
 from hg_sim.flight.roll import roll_in_flight
 from hg_sim.flight.state import FlightState
-from hg_sim.flight.surroundings import Air
+from hg_sim.flight.surroundings import Surroundings
 
 _SLIP_LAG_S: Final = 0.5
 # Far tighter than any turn, so it binds only where the flow has no direction to speak of.
 _TIGHTEST_YAW_RADIUS_M: Final = 1.0
 
 
-def fly(state: FlightState, frame: Airframe, control: ControlInput, air: Air, dt_s: float) -> None:
-    feel_wind(state, air)
-    air_rate_rads = air_roll_rate_rads(state, frame, air)
+def fly(
+    state: FlightState, frame: Airframe, control: ControlInput, world: Surroundings, dt_s: float
+) -> None:
+    feel_wind(state, world.air)
+    air_rate_rads = air_roll_rate_rads(state, frame, world)
     flow = airflow(state)
     airspeed_ms = length(flow)
     scale_n = force_per_coefficient_n(state, frame, airspeed_ms)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hg_sim.config.wing import Wing
 
 _GLIDE_ITERATIONS: Final = 30
+_GLIDE_TOLERANCE: Final = 1e-10
 
 
 class Glide(NamedTuple):
@@ -40,6 +41,7 @@ class Airframe:
         self._trim_ms: Final = wing.trim_speed_kmh / KMH_PER_MS
         self._full_push_ms: Final = wing.full_push_speed_kmh / KMH_PER_MS
         self._full_pull_ms: Final = wing.full_pull_speed_kmh / KMH_PER_MS
+        self.top_speed_ratio: Final = self._full_pull_ms / self._trim_ms
         self._lift_times_speed_squared: Final = (
             2.0 * reference_kg * GRAVITY_MS2 / (STANDARD_DENSITY_KGM3 * wing.area_m2)
         )
@@ -82,6 +84,11 @@ class Airframe:
         lift = self._lift_times_speed_squared / (speed_ms * speed_ms)
         return self.zero_lift_alpha_rad + lift / self.lift_slope_per_rad
 
+    def bar_for_speed(self, trim_ratio: float) -> float:
+        """The position, perhaps beyond the bar's reach, that flies at so many times trim speed."""
+        end_ms = self._full_push_ms if trim_ratio < 1.0 else self._full_pull_ms
+        return (1.0 - trim_ratio) * self._trim_ms / abs(end_ms - self._trim_ms)
+
     def trim_speed_ms(self, density_kgm3: float) -> float:
         return self._trim_ms * self._mass_scale * math.sqrt(STANDARD_DENSITY_KGM3 / density_kgm3)
 
@@ -95,7 +102,9 @@ class Airframe:
         lift = resultant
         for _ in range(_GLIDE_ITERATIONS):  # drag carries a little of the weight too
             drag = self.polar.drag(lift)
-            lift = math.sqrt(max(0.0, resultant * resultant - drag * drag))
+            last, lift = lift, math.sqrt(max(0.0, resultant * resultant - drag * drag))
+            if abs(lift - last) < _GLIDE_TOLERANCE:
+                break
         lift = min(lift, self.polar.lift_max)
         drag = self.polar.drag(lift)
         resultant = math.sqrt(lift * lift + drag * drag)

@@ -22,7 +22,7 @@ from hg_sim.flight.airframe import Airframe
 from hg_sim.flight.ground_bank import COMMAND_MAX_RAD, bank_on_ground
 from hg_sim.flight.pitch import pitch_by_hand
 from hg_sim.flight.state import FlightState, Phase
-from hg_sim.flight.surroundings import Air, Ground
+from hg_sim.flight.surroundings import Ground, Surroundings
 
 _SLOPE_SAMPLE_M: Final = 1.0
 _WALK_MS: Final = 1.2
@@ -44,14 +44,13 @@ def step_on_foot(
     state: FlightState,
     frame: Airframe,
     control: ControlInput,
-    air: Air,
-    ground: Ground,
+    world: Surroundings,
     dt_s: float,
 ) -> bool:
     """Returns whether the wing now carries the whole weight."""
-    slope_rad = slope_ahead_rad(state, ground)
+    slope_rad = slope_ahead_rad(state, world.ground)
     _set_velocity(state, slope_rad)
-    feel_wind(state, air)
+    feel_wind(state, world.air)
     flow = airflow(state)
     forward_n, up_n = _wing_force_n(state, frame, control.pitch, flow, slope_rad, dt_s)
     state.feet_load = clamp(1.0 - up_n / frame.weight_n, 0.0, 1.0)
@@ -63,14 +62,14 @@ def step_on_foot(
     else:
         _walk(state, control.walk, slope_rad, dt_s)
         turn_rads, banking_turn_rads = control.turn * _SPOT_TURN_RADS, 0.0
-    air_rate_rads = air_roll_rate_rads(state, frame, air)
+    air_rate_rads = air_roll_rate_rads(state, frame, world)
     bank_on_ground(state, frame, control.roll, flow, air_rate_rads, banking_turn_rads, dt_s)
 
     state.heading_rad = wrap_angle(state.heading_rad + turn_rads * dt_s)
     _set_velocity(state, slope_rad)
     state.east_m += state.east_ms * dt_s
     state.north_m += state.north_ms * dt_s
-    state.altitude_m = ground(state.east_m, state.north_m)
+    state.altitude_m = world.ground(state.east_m, state.north_m)
     return up_n >= frame.weight_n and not state.stalled
 
 

@@ -14,7 +14,7 @@ from hg_sim.flight.airframe import Airframe, Glide
 from hg_sim.flight.events import Event, EventKind
 from hg_sim.flight.ground_bank import tip_strikes
 from hg_sim.flight.state import FlightState, Phase
-from hg_sim.flight.surroundings import Air, Ground, sea_level, still_air
+from hg_sim.flight.surroundings import Air, Ground, Surroundings, sea_level, still_air
 from hg_sim.flight.telemetry import Telemetry
 
 if TYPE_CHECKING:
@@ -121,27 +121,30 @@ class FlightModel:
         """Advance by `dt` seconds. The model's figures hold for 1/120 s."""
         if not 0.0 < dt <= _MAX_STEP_S:
             raise InputError(f"a step should be over 0 and at most {_MAX_STEP_S} s, not {dt}")
+        self.advance(dt, control, Surroundings(air, ground))
+
+    def advance(self, dt_s: float, control: ControlInput, world: Surroundings) -> None:
         state = self.state
         if self.events:
             self.events = []
         self._telemetry = None
-        state.time_s += dt
+        state.time_s += dt_s
         state.density_kgm3 = self._density_kgm3(state.altitude_m)
         if state.phase is Phase.FLYING:
-            self._step_in_air(dt, control, air, ground)
+            self._step_in_air(dt_s, control, world)
         elif state.phase is Phase.FAILED or state.crashed:
-            feel_wind(state, air)
+            feel_wind(state, world.air)
         elif state.phase is Phase.LANDED and not (landing.is_at_rest(state) and _moves(control)):
-            feel_wind(state, air)
-            landing.run_out(state, self.airframe, ground, dt)
+            feel_wind(state, world.air)
+            landing.run_out(state, self.airframe, world.ground, dt_s)
         else:
-            self._step_on_foot(dt, control, air, ground)
+            self._step_on_foot(dt_s, control, world)
 
-    def _step_in_air(self, dt_s: float, control: ControlInput, air: Air, ground: Ground) -> None:
+    def _step_in_air(self, dt_s: float, control: ControlInput, world: Surroundings) -> None:
         state = self.state
         was_stalled = state.stalled
-        fly(state, self.airframe, control, air, dt_s)
-        ground_m = ground(state.east_m, state.north_m)
+        fly(state, self.airframe, control, world, dt_s)
+        ground_m = world.ground(state.east_m, state.north_m)
         state.altitude_m = max(state.altitude_m, ground_m)
         state.agl_m = state.altitude_m - ground_m
         if state.stalled and not was_stalled and not state.flaring:
@@ -149,15 +152,15 @@ class FlightModel:
         if state.agl_m >= _UPRIGHT_CLEAR_M:
             state.upright = False
         elif state.agl_m == 0.0 and state.upright:
-            ground_run.resume_run(state, ground)
+            ground_run.resume_run(state, world.ground)
             self._note(EventKind.TOUCH, "", {})
         elif state.agl_m == 0.0:
-            self.events.append(landing.touch_down(state, ground))
+            self.events.append(landing.touch_down(state, world.ground))
 
-    def _step_on_foot(self, dt_s: float, control: ControlInput, air: Air, ground: Ground) -> None:
+    def _step_on_foot(self, dt_s: float, control: ControlInput, world: Surroundings) -> None:
         state = self.state
-        lifted = ground_run.step_on_foot(state, self.airframe, control, air, ground, dt_s)
-        if tip_strikes(state, self.airframe, ground):
+        lifted = ground_run.step_on_foot(state, self.airframe, control, world, dt_s)
+        if tip_strikes(state, self.airframe, world.ground):
             self._note(EventKind.LAUNCH_FAILED, "wingtip", {"run_m": state.run_length_m})
             state.phase = Phase.FAILED
             landing.stop(state)

@@ -15,6 +15,20 @@ WING_HEIGHT_M: Final = 1.5
 """The wing meets the air this far above the pilot's feet."""
 
 
+class Surroundings:
+    """`updraught` is the air's last component alone, which is all that the wing's tips ask for."""
+
+    def __init__(
+        self,
+        air: Air,
+        ground: Ground,
+        updraught: Callable[[float, float, float], float] | None = None,
+    ) -> None:
+        self.air: Final = air
+        self.ground: Final = ground
+        self.updraught: Final = updraught or (lambda east, north, up: air(east, north, up)[2])
+
+
 def still_air(_east_m: float, _north_m: float, _altitude_m: float) -> Vector:
     return 0.0, 0.0, 0.0
 

@@ -77,6 +77,7 @@ class Telemetry:
         self.load_factor_min: Final = state.load_min
         self.load_factor_max: Final = state.load_max
         self.load_factor_jitter: Final = state.load_jitter
+        self.upright: Final = state.upright
         self.feet_load: Final = state.feet_load
         self.flare_amount: Final = state.flare_amount
         self.density_kgm3: Final = state.density_kgm3

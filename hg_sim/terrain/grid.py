@@ -36,6 +36,7 @@ class HeightGrid:
         # Rounded to what an Image message carries, so that every node and bag has the same ground.
         self.heights_m: Final = np.array(heights_m, np.float32, order="C")
         self.heights_m.flags.writeable = False
+        self.lowest_m: Final = float(self.heights_m.min())
         self.hash: Final = heights_hash(self.heights_m)
         self._flat: Final = array("f", self.heights_m.tobytes())
         self._west_m: Final = layout.west_m

@@ -53,6 +53,23 @@ _HILLS: dict[Generator, _Hill] = {
         field_radius_m=300.0,
         feature_m=450.0,
     ),
+    "training_hill": _Hill(
+        valley_m=120.0,
+        slopes=(
+            (-125, 0.0),
+            (-95, 0.15),
+            (-55, 0.375),
+            (6, 0.375),
+            (22, 0.0),
+            (70, -0.06),
+            (200, -0.12),
+            (420, 0.0),
+        ),
+        half_length_m=620.0,
+        field_east_m=-240.0,
+        field_radius_m=130.0,
+        feature_m=90.0,
+    ),
 }
 
 
@@ -74,14 +91,23 @@ def generate(generator: Generator, seed: int, layout: GridLayout) -> Field:
     wild *= _ramp(from_field_m, hill.field_radius_m, 2.5 * hill.field_radius_m)
     far = _ramp(np.abs(north_m), 0.2 * hill.half_length_m, 0.8 * hill.half_length_m)
 
-    meander_m = size_m * 0.9 * far * noise(0, 12.0, 3.5, 2)
-    spurs_m = size_m * 0.16 * (0.45 + far) * noise(1, 2.2, 0.8, 4)
-    rise_m = _cross_section_m(hill, east_m + wild * (meander_m + spurs_m))
-    ends = 1.0 - _ramp(np.abs(north_m), 0.5 * hill.half_length_m, hill.half_length_m)
-    summits = 1.0 + 0.22 * far * noise(2, 5.0, 2.0, 2)
+    meander_m = size_m * 1.5 * far * noise(0, 9.0, 2.6, 2)
+    section_m = east_m + wild * (meander_m + size_m * 0.22 * (0.35 + far) * noise(1, 2.0, 0.9, 3))
+    rise_m = _cross_section_m(hill, section_m)
+    height_m = _cross_section_m(hill, np.zeros((1, 1)))
+    # Gullies are the creases of folded noise, deepest half-way down either flank.
+    flank = np.clip(4.0 * rise_m * (height_m - rise_m) / (height_m * height_m), 0.0, 1.0)
+    creases = np.clip(1.0 - 1.1 * np.abs(noise(2, 2.2, 0.85, 2)), 0.0, 1.0)
+    rise_m -= wild * flank * height_m * 0.15 * (0.55 + far) * (creases * creases - 0.45)
+    ends = 1.0 - _ramp(
+        np.abs(north_m + 0.6 * size_m * noise(3, 1.2, 2.0, 3)),
+        0.35 * hill.half_length_m,
+        hill.half_length_m,
+    )
+    summits = 1.0 + 0.45 * far * noise(4, 2.2, 1.5, 3)
 
     outskirts = _ramp(from_field_m, 2.0 * size_m, 7.0 * size_m)
-    rolling_m = size_m * (0.018 + 0.11 * outskirts) * noise(3, 2.4, 2.4, 5)
+    rolling_m = height_m * (0.02 + 0.16 * outskirts) * noise(5, 2.4, 2.4, 5)
     return np.round(hill.valley_m + rise_m * ends * summits + wild * rolling_m, 2)
 
 

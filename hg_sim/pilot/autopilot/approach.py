@@ -1,0 +1,123 @@
+"""To the field, down beside it, and through S-turns onto a final glide into wind."""
+
+import math
+from typing import Final
+
+from hg_common.scalars import clamp, lerp, wrap_angle
+from hg_common.units import RAD_PER_DEG
+from hg_sim.pilot.autopilot.fields import Field, flattest_glide, landing_direction_rad
+from hg_sim.pilot.autopilot.hands import Intent, steer
+from hg_sim.pilot.autopilot.navigation import CRUISE_BANK_RAD, follow, follow_clear, groundspeed_ms
+from hg_sim.pilot.autopilot.senses import Senses
+
+_GATE_HEIGHT_M: Final = 18.0
+"""The final glide starts here."""
+_S_TURNS_FROM_M: Final = 70.0
+_COMMITTED_M: Final = 11.0
+_WINGS_LEVEL_M: Final = 2.5
+_SPIRAL_BANK_RAD: Final = 40.0 * RAD_PER_DEG
+_SPIRAL_RADIUS_M: Final = 90.0
+_WIDEST_S_M: Final = 45.0
+_MOST_AWAY_RAD: Final = 120.0 * RAD_PER_DEG
+_MOST_TURN_RAD: Final = 100.0 * RAD_PER_DEG
+_SHEAR_EXPONENT: Final = 0.2
+_CLEARANCE_M: Final = 25.0
+
+
+class Approach:
+    def __init__(self, senses: Senses, field: Field) -> None:
+        self.field: Final = field
+        self._direction_rad = senses.bearing_rad(field.east_m, field.north_m)
+        self._chosen_s = -math.inf
+        self._side = 1.0
+
+    def decide(self, senses: Senses) -> Intent:
+        now, field = senses.now, self.field
+        height_m = now.altitude_m - field.altitude_m
+        if now.time_s - self._chosen_s > 5.0 and (
+            height_m > _S_TURNS_FROM_M or self._chosen_s < 0.0
+        ):
+            self._direction_rad = landing_direction_rad(senses, field, self._direction_rad)
+            self._chosen_s = now.time_s
+        airspeed_ms = approach_speed_ms(senses)
+        if now.agl_m < _COMMITTED_M and _is_over_landable_ground(senses):
+            return self._final(senses, airspeed_ms)
+
+        gate_m = self._reach_m(senses, _GATE_HEIGHT_M, airspeed_ms)
+        sine, cosine = math.sin(self._direction_rad), math.cos(self._direction_rad)
+        gate_east_m, gate_north_m = field.east_m - gate_m * sine, field.north_m - gate_m * cosine
+        to_gate_m = senses.distance_m(gate_east_m, gate_north_m)
+        east_m, north_m = now.east_m - field.east_m, now.north_m - field.north_m
+        short_m, right_m = -east_m * sine - north_m * cosine, east_m * cosine - north_m * sine
+        in_position = short_m > 0.3 * gate_m and abs(right_m) < _WIDEST_S_M + 0.5 * short_m
+        if height_m < _S_TURNS_FROM_M and (in_position or to_gate_m < _SPIRAL_RADIUS_M):
+            return self._s_turns(senses, short_m, right_m, gate_m, airspeed_ms)
+
+        track_rad = senses.bearing_rad(gate_east_m, gate_north_m)
+        glide_ms, slope = flattest_glide(senses, track_rad)
+        spare_m = height_m - 1.2 * slope * to_gate_m - _S_TURNS_FROM_M
+        hurry_ms = max(glide_ms, min(0.9 * senses.top_ms, 1.7 * senses.trim_ms))
+        airspeed_ms = lerp(glide_ms, hurry_ms, clamp(spare_m / 60.0, 0.0, 1.0))
+        if to_gate_m < _SPIRAL_RADIUS_M and spare_m > 15.0 and now.agl_m > _S_TURNS_FROM_M:
+            if senses.wind_ms < 0.4 * airspeed_ms:
+                return Intent(airspeed_ms, self._side * _SPIRAL_BANK_RAD)
+            return self._s_turns(senses, short_m, right_m, gate_m, airspeed_ms)
+        return follow_clear(senses, track_rad, airspeed_ms, min(_CLEARANCE_M, 0.4 * height_m))
+
+    def _s_turns(
+        self, senses: Senses, short_m: float, right_m: float, gate_m: float, airspeed_ms: float
+    ) -> Intent:
+        """The more height there is to spare, the further it points away from the target."""
+        now, field = senses.now, self.field
+        height_m = now.altitude_m - field.altitude_m + senses.spare_energy_m(airspeed_ms)
+        distance_m = math.copysign(senses.distance_m(field.east_m, field.north_m), short_m)
+        spare_m = self._reach_m(senses, height_m, airspeed_ms) - distance_m
+        if self._side * right_m > min(_WIDEST_S_M, 15.0 + 0.25 * spare_m):
+            self._side = -self._side
+        holding_rad = min(math.pi / 2.0 + (gate_m + 25.0 - short_m) / 60.0, _MOST_AWAY_RAD)
+        away_rad = clamp(spare_m / 45.0, 0.0, max(holding_rad, 0.0))
+        aim_rad = math.atan2(-right_m, max(short_m, 40.0))
+        wanted_rad = lerp(aim_rad, 0.0, min(1.0, away_rad)) + self._side * away_rad
+
+        # Every turn is made towards the field, never away from it.
+        flying_rad = wrap_angle(now.track_deg * RAD_PER_DEG - self._direction_rad)
+        wanted_rad = clamp(wanted_rad, flying_rad - _MOST_TURN_RAD, flying_rad + _MOST_TURN_RAD)
+        track_rad = self._direction_rad + wanted_rad
+        airspeed_ms = min(max(airspeed_ms, senses.wind_ms + 2.0), senses.top_ms)
+        if away_rad > 0.5 and now.agl_m < height_m - 5.0:
+            return follow_clear(senses, track_rad, airspeed_ms, _COMMITTED_M)
+        return follow(senses, track_rad, airspeed_ms, CRUISE_BANK_RAD)
+
+    def _final(self, senses: Senses, airspeed_ms: float) -> Intent:
+        """Wherever that leads: level wings and a headwind count for more than the target."""
+        heading_rad = senses.heading_rad
+        if senses.wind_ms > 0.7:
+            heading_rad = senses.upwind_rad
+        elif abs(wrap_angle(self._direction_rad - heading_rad)) < math.pi / 2.0:
+            heading_rad = self._direction_rad
+        share = clamp(
+            (senses.now.agl_m - _WINGS_LEVEL_M) / (_COMMITTED_M - _WINGS_LEVEL_M), 0.0, 1.0
+        )
+        return steer(senses, heading_rad, airspeed_ms, CRUISE_BANK_RAD * math.sqrt(share))
+
+    def _reach_m(self, senses: Senses, height_m: float, airspeed_ms: float) -> float:
+        """How far a final glide from a height goes, with the wind dying away towards the ground."""
+        headwind_ms = airspeed_ms - groundspeed_ms(senses, self._direction_rad, airspeed_ms)
+        lower = min(1.0, max(height_m, 1.0) / max(senses.now.agl_m, 1.0))
+        headwind_ms *= math.pow(lower, _SHEAR_EXPONENT) / (1.0 + _SHEAR_EXPONENT)
+        float_m = (airspeed_ms * airspeed_ms - senses.trim_ms * senses.trim_ms) / 19.6
+        return (
+            (height_m + float_m) * max(airspeed_ms - headwind_ms, 1.0) / senses.sink_ms(airspeed_ms)
+        )
+
+
+def approach_speed_ms(senses: Senses) -> float:
+    return min(max(senses.safe_ms, 1.12 * senses.trim_ms) + 0.25 * senses.wind_ms, senses.top_ms)
+
+
+def _is_over_landable_ground(senses: Senses) -> bool:
+    """Just after a launch the ground is near, but falls away faster than the wing does."""
+    now = senses.now
+    track_rad = now.track_deg * RAD_PER_DEG
+    fall_m = now.altitude_m - now.agl_m - senses.ground_ahead_m(track_rad, 4.0 * now.groundspeed_ms)
+    return fall_m < 4.0 * 1.5

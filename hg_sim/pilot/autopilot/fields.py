@@ -1,0 +1,121 @@
+"""Judging glides, and choosing where and which way to land."""
+
+import math
+from typing import Final
+
+from hg_common.scalars import clamp
+from hg_sim.pilot.autopilot.navigation import groundspeed_ms
+from hg_sim.pilot.autopilot.senses import Senses
+
+_SPEEDS: Final = 6
+_PATH_SAMPLES: Final = 12
+_CROSSING_CLEARANCE_M: Final = 25.0
+_DIRECTIONS: Final = 24
+_FINAL_M: Final = (60.0, 120.0, 200.0, 300.0)
+_FINAL_SLOPE: Final = 1.0 / 12.0
+_FIELD_RADIUS_M: Final = 70.0
+_SEARCH_GLIDES: Final = (1.0, 2.0, 3.0, 4.5, 6.0)
+
+
+class Field:
+    def __init__(self, east_m: float, north_m: float, altitude_m: float) -> None:
+        self.east_m: Final = east_m
+        self.north_m: Final = north_m
+        self.altitude_m: Final = altitude_m
+
+
+def flattest_glide(senses: Senses, track_rad: float) -> tuple[float, float]:
+    """The airspeed that goes furthest over the ground, and the height it loses for each metre."""
+    best_ms, best_slope = senses.top_ms, math.inf
+    slowest_ms = min(senses.safe_ms, best_ms)
+    step_ms = (best_ms - slowest_ms) / _SPEEDS
+    for step in range(_SPEEDS + 1):
+        airspeed_ms = slowest_ms + step * step_ms
+        slope = senses.sink_ms(airspeed_ms) / max(
+            groundspeed_ms(senses, track_rad, airspeed_ms), 0.1
+        )
+        if slope < best_slope:
+            best_ms, best_slope = airspeed_ms, slope
+    return best_ms, best_slope
+
+
+def spare_height_m(senses: Senses, field: Field, caution: float) -> float:
+    """What a straight glide leaves, on arrival or over any ground on the way.
+
+    `caution` multiplies the height that it is expected to cost.
+    """
+    now = senses.now
+    track_rad = senses.bearing_rad(field.east_m, field.north_m)
+    distance_m = senses.distance_m(field.east_m, field.north_m)
+    loss_m = caution * flattest_glide(senses, track_rad)[1] * distance_m
+    spare_m = now.altitude_m - loss_m - field.altitude_m
+    for sample in range(1, _PATH_SAMPLES):
+        share = sample / _PATH_SAMPLES
+        ground_m = senses.ground_ahead_m(track_rad, share * distance_m)
+        over_m = now.altitude_m - share * loss_m - ground_m
+        if over_m < min(_CROSSING_CLEARANCE_M, now.agl_m, ground_m - field.altitude_m):
+            spare_m = min(spare_m, over_m - _CROSSING_CLEARANCE_M)
+    return spare_m
+
+
+def field_in_reach(senses: Senses) -> Field:
+    """The most level ground that can be reached with height for a turn, and is not in a lee."""
+    now = senses.now
+    best = Field(now.east_m, now.north_m, now.altitude_m - now.agl_m)
+    best_cost = math.inf
+    for glide in _SEARCH_GLIDES:
+        for step in range(_DIRECTIONS // 2):
+            direction_rad = senses.heading_rad + step * 2.0 * math.tau / _DIRECTIONS
+            distance_m = glide * (now.agl_m + 10.0) * 2.0
+            east_m = now.east_m + distance_m * math.sin(direction_rad)
+            north_m = now.north_m + distance_m * math.cos(direction_rad)
+            field = Field(east_m, north_m, senses.ground(east_m, north_m))
+            cost = _unevenness_m(senses, field) + 0.1 * _shelter_m(senses, field) + 0.1 * glide
+            if cost < best_cost:
+                cost += max(0.0, 30.0 - spare_height_m(senses, field, 1.25))
+            if cost < best_cost:
+                best, best_cost = field, cost
+    return best
+
+
+def landing_direction_rad(senses: Senses, field: Field, usual_rad: float) -> float:
+    """Into wind, if there is any; otherwise uphill, over low ground, and near the usual way."""
+    wind_ms, upwind_rad = senses.wind_ms, senses.upwind_rad
+    best_rad, best_cost = usual_rad, math.inf
+    for step in range(_DIRECTIONS):
+        direction_rad = (upwind_rad if wind_ms > 0.5 else usual_rad) + step * math.tau / _DIRECTIONS
+        east, north = math.sin(direction_rad), math.cos(direction_rad)
+        in_the_way_m = 0.0
+        for back_m in _FINAL_M:
+            ground_m = senses.ground(field.east_m - east * back_m, field.north_m - north * back_m)
+            in_the_way_m = max(in_the_way_m, ground_m - field.altitude_m - _FINAL_SLOPE * back_m)
+        beyond_m = senses.ground(field.east_m + east * 50.0, field.north_m + north * 50.0)
+        cost = (
+            0.25 * in_the_way_m
+            + 1.0 * clamp(field.altitude_m - beyond_m, -2.0, 20.0)
+            - 3.0 * wind_ms * math.cos(direction_rad - upwind_rad)
+            - 0.5 * math.cos(direction_rad - usual_rad)
+        )
+        if cost < best_cost:
+            best_rad, best_cost = direction_rad, cost
+    return best_rad
+
+
+def _unevenness_m(senses: Senses, field: Field) -> float:
+    worst_m = 0.0
+    for east, north in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)):
+        there_m = senses.ground(
+            field.east_m + east * _FIELD_RADIUS_M, field.north_m + north * _FIELD_RADIUS_M
+        )
+        worst_m = max(worst_m, abs(there_m - field.altitude_m))
+    return worst_m
+
+
+def _shelter_m(senses: Senses, field: Field) -> float:
+    """How far the ground upwind stands above the field, in so far as there is wind."""
+    east, north = math.sin(senses.upwind_rad), math.cos(senses.upwind_rad)
+    highest_m = 0.0
+    for away_m in (200.0, 500.0, 1000.0, 1600.0):
+        there_m = senses.ground(field.east_m + east * away_m, field.north_m + north * away_m)
+        highest_m = max(highest_m, there_m - field.altitude_m - 0.1 * away_m)
+    return highest_m * min(1.0, senses.wind_ms / 4.0)

@@ -1,0 +1,68 @@
+"""The autopilot, from wherever it is given the controls until it stands in a field."""
+
+import math
+from typing import TYPE_CHECKING, Final
+
+from hg_common.control import NEUTRAL, ControlInput
+from hg_common.units import TICK_S
+from hg_sim.flight.state import Phase
+from hg_sim.flight.telemetry import Telemetry
+from hg_sim.pilot.autopilot.hands import Intent, hold
+from hg_sim.pilot.autopilot.plan import Plan
+from hg_sim.pilot.autopilot.senses import Senses
+from hg_sim.pilot.autopilot.takeoff import Takeoff
+from hg_sim.pilot.autopilot.touchdown import ROUND_OUT_M, Touchdown, closing_ms
+
+if TYPE_CHECKING:
+    from hg_sim.simulation import Simulation
+
+SOURCE: Final = "autopilot"
+_DECIDE_EVERY_TICKS: Final = 24
+_CLIMB_OUT_S: Final = 6.0
+_CLIMB_OUT_M: Final = 8.0
+
+
+class Autopilot:
+    """Make a new one whenever it takes over, and after a reset. Call `control` once for each step."""
+
+    def __init__(self, simulation: "Simulation") -> None:
+        scenario, now = simulation.scenario, simulation.telemetry
+        ground = simulation.grid.height_m
+        self._senses: Final = Senses(simulation.model.airframe, ground, now)
+        self._takeoff: Final = Takeoff(math.radians(scenario.launch_site.heading_deg))
+        self._plan: Final = Plan(scenario, ground, now.time_s)
+        self._touchdown: Touchdown | None = None
+        self._intent = Intent(self._senses.trim_ms, 0.0)
+        self._left_ground_s = -math.inf
+        self._ticks = 0
+
+    def control(self, now: Telemetry) -> ControlInput:
+        senses = self._senses
+        senses.feel(now)
+        deciding = self._ticks % _DECIDE_EVERY_TICKS == 0
+        self._ticks += 1
+        if deciding:
+            senses.reflect(_DECIDE_EVERY_TICKS * TICK_S)
+        if now.phase is Phase.LANDED or now.phase is Phase.FAILED:
+            return NEUTRAL
+        if now.phase is not Phase.FLYING or now.upright:
+            self._left_ground_s = now.time_s
+            return (
+                self._takeoff.just_airborne(senses)
+                if now.upright
+                else self._takeoff.on_foot(senses)
+            )
+
+        climbing_out = now.time_s - self._left_ground_s < _CLIMB_OUT_S and now.agl_m < _CLIMB_OUT_M
+        if deciding and climbing_out:
+            self._intent = Intent(senses.safe_ms, 0.0)
+        elif deciding:
+            self._intent = self._plan.decide(senses, _DECIDE_EVERY_TICKS * TICK_S)
+
+        if now.agl_m > ROUND_OUT_M + 1.0:
+            self._touchdown = None
+        elif self._touchdown is None and now.agl_m < ROUND_OUT_M and closing_ms(senses) > 0.0:
+            self._touchdown = None if climbing_out else Touchdown()
+        if self._touchdown is not None:
+            return self._touchdown.control(senses, self._intent.bank_rad)
+        return hold(senses, self._intent)

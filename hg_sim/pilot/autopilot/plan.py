@@ -1,0 +1,112 @@
+"""The autopilot's choices in the air: beat the ridge, circle, or go and land."""
+
+import math
+from typing import TYPE_CHECKING, Final
+
+from hg_sim.flight.surroundings import Ground
+from hg_sim.pilot.autopilot.approach import Approach
+from hg_sim.pilot.autopilot.circling import LiftMap, circle, room_to_circle_m
+from hg_sim.pilot.autopilot.fields import Field, field_in_reach, spare_height_m
+from hg_sim.pilot.autopilot.hands import Intent
+from hg_sim.pilot.autopilot.ridge import RidgeBeat
+from hg_sim.pilot.autopilot.senses import Senses
+
+if TYPE_CHECKING:
+    from hg_sim.config.scenario import Scenario
+
+_SOARABLE_WIND_MS: Final = 5.0
+_USUAL_SOAR_S: Final = 1800.0
+_REVIEW_S: Final = 2.0
+_SOARING_CAUTION: Final = 1.3
+_CIRCUIT_HEIGHT_M: Final = 90.0
+_CIRCLING_RESERVE_M: Final = 60.0
+_ROOM_TO_CIRCLE_M: Final = 55.0
+_WORTH_A_TURN_MS: Final = 0.5
+_TRIAL_S: Final = 35.0
+_WORTH_STAYING_MS: Final = 0.1
+_REST_S: Final = 15.0
+_BELOW_CLOUD_M: Final = 100.0
+
+
+def soaring_time_s(scenario: "Scenario") -> float:
+    """By the forecast, unless the scenario says."""
+    if scenario.soar_s is not None:
+        return scenario.soar_s
+    weather = scenario.weather
+    soarable = weather.thermals or scenario.fixed_thermals or weather.wind_ms >= _SOARABLE_WIND_MS
+    return _USUAL_SOAR_S if soarable else 0.0
+
+
+class Plan:
+    """It soars while there is time, and while the field is within a cautious glide."""
+
+    def __init__(self, scenario: "Scenario", ground: Ground, start_s: float) -> None:
+        launch, aim = scenario.launch_site, scenario.site.landing.aim
+        launch_m = ground(launch.east_m, launch.north_m)
+        self._home: Final = Field(aim.east_m, aim.north_m, ground(aim.east_m, aim.north_m))
+        self._beat: Final = RidgeBeat(
+            (launch.east_m, launch.north_m, launch_m),
+            math.radians(launch.heading_deg),
+            launch_m - self._home.altitude_m,
+        )
+        self._lift: Final = LiftMap()
+        self._expects_thermals: Final = bool(scenario.weather.thermals or scenario.fixed_thermals)
+        self._ceiling_m: Final = (
+            self._home.altitude_m + scenario.weather.cloud_base_m - _BELOW_CLOUD_M
+        )
+        self._soar_until_s: Final = start_s + soaring_time_s(scenario)
+        self._approach: Approach | None = None
+        self._reviewed_s = -math.inf
+        self._spare_m = 0.0
+        self._circling_side = 0.0
+        self._changed_s = -math.inf
+        self._best_lift_ms = 0.0
+
+    def decide(self, senses: Senses, dt_s: float) -> Intent:
+        if senses.now.time_s - self._reviewed_s >= _REVIEW_S:
+            self._reviewed_s = senses.now.time_s
+            self._review(senses)
+        if self._expects_thermals and senses.now.time_s < self._soar_until_s:
+            self._lift.update(senses, dt_s)
+            self._consider_circling(senses)
+            if self._circling_side:
+                return circle(senses, self._lift.core_m, self._circling_side)
+        return self._approach.decide(senses) if self._approach else self._beat.decide(senses)
+
+    def _review(self, senses: Senses) -> None:
+        now = senses.now
+        self._spare_m = spare_height_m(senses, self._home, _SOARING_CAUTION) - _CIRCUIT_HEIGHT_M
+        reserve_m = 2.0 * _CIRCLING_RESERVE_M if self._approach else 0.0
+        if now.time_s < self._soar_until_s and self._spare_m > reserve_m:
+            self._approach = None
+            return
+        field = self._approach.field if self._approach else self._home
+        if now.agl_m > 30.0:
+            if field is not self._home and spare_height_m(senses, self._home, 1.1) > 30.0:
+                field = self._home
+            elif spare_height_m(senses, field, 0.8) < 0.0:
+                field = field_in_reach(senses)
+        if self._approach is None or field is not self._approach.field:
+            self._approach = Approach(senses, field)
+
+    def _consider_circling(self, senses: Senses) -> None:
+        now = senses.now
+        since_s = now.time_s - self._changed_s
+        gain_ms = senses.lift_ms - senses.sink_ms(senses.safe_ms)
+        if self._circling_side:
+            weak = since_s > _TRIAL_S and senses.variometer.average_ms < _WORTH_STAYING_MS
+            if weak or not self._may_circle(senses, 0.0):
+                self._circling_side, self._changed_s = 0.0, now.time_s
+        elif gain_ms < _WORTH_A_TURN_MS or since_s < _REST_S:
+            self._best_lift_ms = 0.0
+        elif senses.lift_ms > self._best_lift_ms - 0.2:  # still improving, so fly on into it
+            self._best_lift_ms = max(self._best_lift_ms, senses.lift_ms)
+        elif self._may_circle(senses, 20.0):
+            self._circling_side, self._changed_s = math.copysign(1.0, now.bank_deg), now.time_s
+
+    def _may_circle(self, senses: Senses, margin_m: float) -> bool:
+        return (
+            self._spare_m > margin_m - _CIRCLING_RESERVE_M * (senses.variometer.average_ms > 0.3)
+            and senses.now.altitude_m + margin_m < self._ceiling_m
+            and room_to_circle_m(senses) > _ROOM_TO_CIRCLE_M + margin_m
+        )

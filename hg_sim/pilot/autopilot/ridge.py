@@ -1,0 +1,52 @@
+"""Beating to and fro in front of the launch, in figures of eight."""
+
+import math
+from typing import Final
+
+from hg_common.scalars import clamp, wrap_angle
+from hg_common.units import RAD_PER_DEG
+from hg_sim.pilot.autopilot.hands import Intent
+from hg_sim.pilot.autopilot.navigation import follow_clear, speed_to_make_way_ms
+from hg_sim.pilot.autopilot.senses import Senses
+
+_LONGEST_HALF_BEAT_M: Final = 500.0
+_LEAST_OUT_M: Final = 110.0
+_MOST_OUT_M: Final = 480.0
+_OUT_PER_M_ABOVE: Final = 1.3  # the band of lift leans out from the hill
+_OUT_PER_M_BELOW: Final = 1.7  # and so does the slope
+_CONVERGE_M: Final = 90.0
+_MOST_TOWARDS_HILL_RAD: Final = 25.0 * RAD_PER_DEG
+_MOST_TURN_RAD: Final = 100.0 * RAD_PER_DEG
+_WAY_MS: Final = 5.0
+_CLEARANCE_M: Final = 35.0
+
+
+class RidgeBeat:
+    def __init__(
+        self, launch_m: tuple[float, float, float], heading_rad: float, hill_m: float
+    ) -> None:
+        self._launch_m: Final = launch_m
+        self._heading_rad: Final = heading_rad
+        self._scale: Final = clamp(hill_m / 400.0, 0.15, 1.0)
+        self._side = 1.0
+
+    def decide(self, senses: Senses) -> Intent:
+        now = senses.now
+        east_m, north_m = now.east_m - self._launch_m[0], now.north_m - self._launch_m[1]
+        sine, cosine = math.sin(self._heading_rad), math.cos(self._heading_rad)
+        out_m, along_m = east_m * sine + north_m * cosine, east_m * cosine - north_m * sine
+        if self._side * along_m > _LONGEST_HALF_BEAT_M * self._scale:
+            self._side = -self._side
+
+        above_m = now.altitude_m - self._launch_m[2]
+        further_m = above_m * (_OUT_PER_M_ABOVE if above_m > 0.0 else -_OUT_PER_M_BELOW)
+        wanted_m = min(_LEAST_OUT_M * self._scale + further_m, _MOST_OUT_M * self._scale)
+        outward_rad = max(math.atan2(wanted_m - out_m, _CONVERGE_M), -_MOST_TOWARDS_HILL_RAD)
+        from_out_rad = self._side * (math.pi / 2.0 - outward_rad)
+
+        # Each end's turn goes through the direction that faces away from the hill.
+        flying_rad = wrap_angle(now.track_deg * RAD_PER_DEG - self._heading_rad)
+        from_out_rad = clamp(from_out_rad, flying_rad - _MOST_TURN_RAD, flying_rad + _MOST_TURN_RAD)
+        track_rad = self._heading_rad + from_out_rad
+        airspeed_ms = speed_to_make_way_ms(senses, track_rad, _WAY_MS)
+        return follow_clear(senses, track_rad, airspeed_ms, _CLEARANCE_M * math.sqrt(self._scale))

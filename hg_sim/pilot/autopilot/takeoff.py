@@ -1,0 +1,79 @@
+"""The launch run."""
+
+import math
+from typing import Final
+
+from hg_common.control import NEUTRAL, ControlInput
+from hg_common.scalars import clamp, lerp, wrap_angle
+from hg_common.units import RAD_PER_DEG
+from hg_sim.flight.ground_bank import COMMAND_MAX_RAD
+from hg_sim.flight.state import Phase
+from hg_sim.pilot.autopilot.hands import roll_for
+from hg_sim.pilot.autopilot.senses import Senses
+
+_CALM_ALPHA_RAD: Final = 19.5 * RAD_PER_DEG
+_WINDY_ALPHA_RAD: Final = 18.0 * RAD_PER_DEG
+_WINDY_MS: Final = 3.5
+_STALL_MARGIN_RAD: Final = 3.0 * RAD_PER_DEG
+_READY_S: Final = 1.0
+_STANDING_PITCH: Final = -0.5  # with the nose down, a crosswind has little to lift a tip with
+_LOOK_M: Final = 25.0
+_LEAST_FALL: Final = math.tan(8.0 * RAD_PER_DEG)
+_MOST_OFF_LINE_RAD: Final = 35.0 * RAD_PER_DEG
+_ON_LINE_RAD: Final = 5.0 * RAD_PER_DEG
+_LEVELLING_GAIN: Final = 3.0
+_STEERING_GAIN: Final = 1.0
+
+
+class Takeoff:
+    """Faces down the hill and as far into wind as is wise, and runs. On the level, it stands."""
+
+    def __init__(self, launch_heading_rad: float) -> None:
+        self._launch_heading_rad: Final = launch_heading_rad
+        self._line_rad: float | None = None
+        self._since_s = 0.0
+
+    def on_foot(self, senses: Senses) -> ControlInput:
+        now = senses.now
+        running = now.phase is Phase.RUNNING
+        if self._line_rad is None:
+            self._line_rad = senses.heading_rad if running else self._chosen_line_rad(senses)
+            self._since_s = now.time_s
+        if _fall(senses, self._line_rad) < _LEAST_FALL:
+            return NEUTRAL
+        off_line_rad = wrap_angle(self._line_rad - senses.heading_rad)
+        coming_rad = now.bank_deg * RAD_PER_DEG + 0.5 * senses.roll_rate_rads
+        levelling = -_LEVELLING_GAIN * coming_rad / COMMAND_MAX_RAD
+        ready = now.time_s - self._since_s >= _READY_S and abs(off_line_rad) < _ON_LINE_RAD
+        if running or ready:
+            return ControlInput(
+                _launch_pitch(senses), levelling + _STEERING_GAIN * off_line_rad, run=True
+            )
+        return ControlInput(_STANDING_PITCH, levelling, turn=off_line_rad / _ON_LINE_RAD)
+
+    def just_airborne(self, senses: Senses) -> ControlInput:
+        """Still upright, and ready to run on."""
+        return ControlInput(_launch_pitch(senses), roll_for(senses, 0.0), run=True)
+
+    def _chosen_line_rad(self, senses: Senses) -> float:
+        downhill_rad = self._launch_heading_rad
+        if _fall(senses, downhill_rad) < _LEAST_FALL:
+            around = [downhill_rad + step * math.tau / 24.0 for step in range(24)]
+            downhill_rad = max(around, key=lambda heading_rad: _fall(senses, heading_rad))
+        # The flow on the run is the wind and the pilot's own speed together.
+        flow_east_ms = 0.5 * senses.stall_ms * math.sin(downhill_rad) - senses.wind_east_ms
+        flow_north_ms = 0.5 * senses.stall_ms * math.cos(downhill_rad) - senses.wind_north_ms
+        off_rad = wrap_angle(math.atan2(flow_east_ms, flow_north_ms) - downhill_rad)
+        line_rad = downhill_rad + clamp(off_rad, -_MOST_OFF_LINE_RAD, _MOST_OFF_LINE_RAD)
+        return line_rad if _fall(senses, line_rad) >= _LEAST_FALL else downhill_rad
+
+
+def _fall(senses: Senses, heading_rad: float) -> float:
+    return (senses.now.altitude_m - senses.ground_ahead_m(heading_rad, _LOOK_M)) / _LOOK_M
+
+
+def _launch_pitch(senses: Senses) -> float:
+    frame = senses.frame
+    alpha_rad = lerp(_CALM_ALPHA_RAD, _WINDY_ALPHA_RAD, min(1.0, senses.wind_ms / _WINDY_MS))
+    alpha_rad = min(alpha_rad, frame.stall_alpha_rad - _STALL_MARGIN_RAD)
+    return (alpha_rad - frame.launch_alpha_rad) / frame.launch_alpha_range_rad
