@@ -15,8 +15,8 @@ _GATE_HEIGHT_M: Final = 18.0
 _S_TURNS_FROM_M: Final = 70.0
 _COMMITTED_M: Final = 11.0
 _WINGS_LEVEL_M: Final = 2.5
-_SPIRAL_BANK_RAD: Final = 40.0 * RAD_PER_DEG
-_SPIRAL_RADIUS_M: Final = 90.0
+_DESCENT_BANK_RAD: Final = 40.0 * RAD_PER_DEG
+_CIRCLE_RADIUS_M: Final = 70.0
 _WIDEST_S_M: Final = 45.0
 _MOST_AWAY_RAD: Final = 120.0 * RAD_PER_DEG
 _MOST_TURN_RAD: Final = 100.0 * RAD_PER_DEG
@@ -50,18 +50,24 @@ class Approach:
         east_m, north_m = now.east_m - field.east_m, now.north_m - field.north_m
         short_m, right_m = -east_m * sine - north_m * cosine, east_m * cosine - north_m * sine
         in_position = short_m > 0.3 * gate_m and abs(right_m) < _WIDEST_S_M + 0.5 * short_m
-        if height_m < _S_TURNS_FROM_M and (in_position or to_gate_m < _SPIRAL_RADIUS_M):
+        if height_m < _S_TURNS_FROM_M and (in_position or to_gate_m < _CIRCLE_RADIUS_M):
             return self._s_turns(senses, short_m, right_m, gate_m, airspeed_ms)
 
-        track_rad = senses.bearing_rad(gate_east_m, gate_north_m)
+        # Height is lost over the field, away from the hill's lift, and then it drops back.
+        over_field = clamp(height_m / _S_TURNS_FROM_M - 1.3, 0.0, 1.0)
+        east_m = lerp(gate_east_m, field.east_m, over_field)
+        north_m = lerp(gate_north_m, field.north_m, over_field)
+        track_rad, distance_m = senses.bearing_rad(east_m, north_m), senses.distance_m(east_m, north_m)
         glide_ms, slope = flattest_glide(senses, track_rad)
-        spare_m = height_m - 1.2 * slope * to_gate_m - _S_TURNS_FROM_M
-        hurry_ms = max(glide_ms, min(0.9 * senses.top_ms, 1.7 * senses.trim_ms))
-        airspeed_ms = lerp(glide_ms, hurry_ms, clamp(spare_m / 60.0, 0.0, 1.0))
-        if to_gate_m < _SPIRAL_RADIUS_M and spare_m > 15.0 and now.agl_m > _S_TURNS_FROM_M:
-            if senses.wind_ms < 0.4 * airspeed_ms:
-                return Intent(airspeed_ms, self._side * _SPIRAL_BANK_RAD)
-            return self._s_turns(senses, short_m, right_m, gate_m, airspeed_ms)
+        spare_m = height_m - 1.2 * slope * distance_m - _S_TURNS_FROM_M
+        hurry_ms = max(glide_ms, min(0.9 * senses.top_ms, 2.1 * senses.trim_ms))
+        airspeed_ms = lerp(glide_ms, hurry_ms, clamp(spare_m / 50.0, 0.0, 1.0))
+        if distance_m < 2.0 * _CIRCLE_RADIUS_M and now.agl_m > _S_TURNS_FROM_M:
+            if senses.wind_ms < 0.6 * airspeed_ms:
+                track_rad -= math.pi / 2.0 - math.atan(2.0 * (distance_m / _CIRCLE_RADIUS_M - 1.0))
+                return follow(senses, track_rad, airspeed_ms, _DESCENT_BANK_RAD)
+            if short_m > 0.0 or over_field > 0.0:
+                return self._s_turns(senses, short_m, right_m, gate_m * (1.0 - over_field), airspeed_ms)
         return follow_clear(senses, track_rad, airspeed_ms, min(_CLEARANCE_M, 0.4 * height_m))
 
     def _s_turns(

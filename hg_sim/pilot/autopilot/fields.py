@@ -3,11 +3,12 @@
 import math
 from typing import Final
 
-from hg_common.scalars import clamp
+from hg_common.scalars import clamp, lerp
 from hg_sim.pilot.autopilot.navigation import groundspeed_ms
 from hg_sim.pilot.autopilot.senses import Senses
 
 _SPEEDS: Final = 6
+_WIND_ON_THE_WAY_DOWN: Final = 0.8
 _PATH_SAMPLES: Final = 12
 _CROSSING_CLEARANCE_M: Final = 25.0
 _DIRECTIONS: Final = 24
@@ -24,7 +25,7 @@ class Field:
         self.altitude_m: Final = altitude_m
 
 
-def flattest_glide(senses: Senses, track_rad: float) -> tuple[float, float]:
+def flattest_glide(senses: Senses, track_rad: float, wind_share: float = 1.0) -> tuple[float, float]:
     """The airspeed that goes furthest over the ground, and the height it loses for each metre."""
     best_ms, best_slope = senses.top_ms, math.inf
     slowest_ms = min(senses.safe_ms, best_ms)
@@ -47,7 +48,7 @@ def spare_height_m(senses: Senses, field: Field, caution: float) -> float:
     now = senses.now
     track_rad = senses.bearing_rad(field.east_m, field.north_m)
     distance_m = senses.distance_m(field.east_m, field.north_m)
-    loss_m = caution * flattest_glide(senses, track_rad)[1] * distance_m
+    loss_m = caution * flattest_glide(senses, track_rad, _WIND_ON_THE_WAY_DOWN)[1] * distance_m
     spare_m = now.altitude_m - loss_m - field.altitude_m
     for sample in range(1, _PATH_SAMPLES):
         share = sample / _PATH_SAMPLES

@@ -23,7 +23,7 @@ _CLIMB_OUT_M: Final = 8.0
 
 
 class Autopilot:
-    """Make a new one whenever it takes over, and after a reset. Call `control` once for each step."""
+    """Make a new one to take over, and after a reset. Call `control` once for each step."""
 
     def __init__(self, simulation: "Simulation") -> None:
         scenario, now = simulation.scenario, simulation.telemetry

@@ -14,7 +14,9 @@ ROUND_OUT_M: Final = 3.6
 _SKIM_M: Final = 0.6
 _FLARE_WINDOW_M: Final = 0.5
 _SINK_PER_M: Final = 0.7
-_RESPONSE_PER_S: Final = 1.6
+_RESPONSE_PER_S: Final = 4.0
+_SLOWING_LOAD: Final = 0.2  # a wing that is losing speed drops its nose
+_LEAST_LOAD: Final = 0.85
 _CALM_FLARE_RATIO: Final = 1.2
 _WINDY_FLARE_RATIO: Final = 0.95
 _WINDY_MS: Final = 4.0
@@ -48,7 +50,8 @@ class Touchdown:
             return ControlInput(1.0, roll_for(senses, 0.0))
 
         wanted_sink_ms = _SINK_PER_M * (now.agl_m - _SKIM_M)
-        load = max(0.5, 1.0 + _RESPONSE_PER_S * (sink_ms - wanted_sink_ms) / GRAVITY_MS2)
+        pull_ms2 = _RESPONSE_PER_S * (sink_ms - wanted_sink_ms)
+        load = max(_LEAST_LOAD, 1.0 + _SLOWING_LOAD + pull_ms2 / GRAVITY_MS2)
         level_ms = now.airspeed_ms / math.sqrt(load)
         if now.agl_m > _SKIM_M + _FLARE_WINDOW_M:
             level_ms = max(level_ms, 1.08 * senses.stall_ms)
