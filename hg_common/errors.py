@@ -5,6 +5,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+BAD_INPUT = 2
+"""The exit status after an InputError."""
+
 _QUOTE_MAX_CHARS = 60
 
 

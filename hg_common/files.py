@@ -12,11 +12,14 @@ def read_text(path: Path, *, max_bytes: int) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
-        if len(data) > max_bytes:
-            raise InputError(f"{path}: is over the limit of {max_bytes // 1024} kB for its kind")
-        return data.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{path}: is not a name that a file can have") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{path}: is over the limit of {max_bytes // 1024} kB for its kind")
+    try:
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 
@@ -24,11 +27,11 @@ def read_text(path: Path, *, max_bytes: int) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` only if the block succeeds."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path}: cannot be written: it is not an ordinary file")
-    target = path.resolve()  # through a symlink, so that the link survives
-    scratch = target.with_name(f".{os.getpid()}.{target.name}")
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: cannot be written: it is not an ordinary file")
+        target = path.resolve()  # through a symlink, so that the link survives
+        scratch = target.with_name(f".{os.getpid()}.{target.name}")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield scratch

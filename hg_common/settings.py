@@ -18,6 +18,8 @@ _MINUS_SIGNS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 
 
 def _with_decimal_point(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise InputError(f"should be a number, not {str(value).lower()}")
     if not isinstance(value, str):
         return value
     text = value.strip().translate(_MINUS_SIGNS)
@@ -36,7 +38,7 @@ def _as_name(value: Any) -> Any:
 Number = Annotated[float, BeforeValidator(_with_decimal_point)]
 Positive = Annotated[Number, Field(gt=0)]
 CompassDeg = Annotated[Number, Field(ge=0, le=360)]
-Text = Annotated[str, Field(max_length=500)]
+Text = Annotated[str, Field(max_length=500, coerce_numbers_to_str=True)]
 AnyCase = BeforeValidator(_as_name)
 
 
@@ -51,7 +53,10 @@ class Settings(pydantic.BaseModel):
         try:
             return cls.model_validate(values)
         except pydantic.ValidationError as error:
-            faults = "; ".join(_describe(fault) for fault in error.errors()[:_MAX_FAULTS_SHOWN])
+            found = error.errors()
+            # A list whose only item is faulty is also reported as too short, which would mislead.
+            found = [fault for fault in found if fault["type"] != "too_short"] or found
+            faults = "; ".join(_describe(fault) for fault in found[:_MAX_FAULTS_SHOWN])
             raise InputError(f"{source}: {faults}" if source else faults) from None
 
     def replace(self, **changes: Any) -> Self:

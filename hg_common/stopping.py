@@ -2,29 +2,42 @@
 
 import os
 import signal
+from collections.abc import Callable
 from types import FrameType
 
 SUPERVISOR_VARIABLE = "HGSIM_SUPERVISOR_PID"
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if os.name == "posix" else []))
+SIGNALLED = 128
+"""By custom, this plus the signal's number is the status of a process that it ended."""
 
 
-def exit_at_once_on_signals() -> None:
+def on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> None:
+    """A hang-up counts too, except under `nohup`."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+    if os.name == "posix" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, handler)
+
+
+def exit_at_once_on_signals(*, as_failure: bool = False) -> None:
     """For start-up, while imports take their second and there is nothing to tidy yet."""
-    for number in _SIGNALS:
-        signal.signal(number, lambda *_: os._exit(0))
+    on_stop_signals(lambda number, _: os._exit(SIGNALLED + number if as_failure else 0))
 
 
 class StopRequest:
     """True once a signal has come, or the `hgsim` that started this process has gone."""
 
     def __init__(self) -> None:
-        self._signalled = False
+        self._signal = 0
         self._supervisor_pid = int(os.environ.get(SUPERVISOR_VARIABLE, "0"))
-        for number in _SIGNALS:
-            signal.signal(number, self._on_signal)
+        on_stop_signals(self._on_signal)
 
     def __bool__(self) -> bool:
-        return self._signalled or self._supervisor_pid not in (0, os.getppid())
+        return self._signal != 0 or self._supervisor_pid not in (0, os.getppid())
 
-    def _on_signal(self, _number: int, _frame: FrameType | None) -> None:
-        self._signalled = True
+    @property
+    def exit_status(self) -> int:
+        """`hgsim` must tell a node that was stopped from one that was done; nobody else cares."""
+        return SIGNALLED + self._signal if self._signal and self._supervisor_pid else 0
+
+    def _on_signal(self, number: int, _frame: FrameType | None) -> None:
+        self._signal = number

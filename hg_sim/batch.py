@@ -6,15 +6,15 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hg_common.control import NEUTRAL
 from hg_common.errors import InputError, warn
 from hg_common.files import replacing
 from hg_common.units import TICK_HZ
 from hg_sim.flight.events import EventKind
 from hg_sim.flight.telemetry import COLUMNS, Telemetry
 from hg_sim.logbook import Flight, Logbook
+from hg_sim.pilot.autopilot.pilot import Autopilot
 from hg_sim.pilot.script import ControlScript
-from hg_sim.pilot.sources import NOBODY
+from hg_sim.pilot.sources import AUTOPILOT
 from hg_sim.simulation import Simulation
 
 DEFAULT_DURATION_S = 3600.0  # for a flight that would never end by itself
@@ -39,7 +39,8 @@ def fly_through(
 ) -> Outcome:
     """Until the scenario's duration, or until the pilot has landed and stopped."""
     last_tick = round((simulation.scenario.duration_s or DEFAULT_DURATION_S) * TICK_HZ)
-    source = "script" if script else NOBODY
+    autopilot = Autopilot(simulation)
+    source = "script" if script else AUTOPILOT
     logbook = Logbook()
     logbook.note(simulation)
     with ExitStack() as files:
@@ -54,7 +55,11 @@ def fly_through(
                 closing(OfflineRecording(bag_folder, simulation, pilot))
             )
         while simulation.tick < last_tick and not simulation.finished:
-            control = script.control_at(simulation.tick) if script else NEUTRAL
+            control = (
+                script.control_at(simulation.tick)
+                if script
+                else autopilot.control(simulation.telemetry)
+            )
             simulation.step(control)
             logbook.note(simulation)
             if any(event.kind is EventKind.LEFT_MAP for event in simulation.events):

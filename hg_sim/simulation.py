@@ -27,7 +27,7 @@ class Simulation:
     model: FlightModel
     atmosphere: Atmosphere
     _world: Surroundings
-    _reset_tick: int
+    reset_tick: int
     _on_map: bool
 
     def __init__(self, scenario: Scenario, grid: HeightGrid | None = None) -> None:
@@ -56,7 +56,7 @@ class Simulation:
     def step(self, control: ControlInput = NEUTRAL) -> None:
         model = self.model
         self.tick += 1
-        self.atmosphere.set_clock(self.tick - self._reset_tick)
+        self.atmosphere.set_clock(self.tick - self.reset_tick)
         model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3
         model.advance(TICK_S, control, self._world)
         state = model.state
@@ -77,13 +77,13 @@ class Simulation:
     def change_weather(self, weather: Weather) -> None:
         """It blends in over 10 s."""
         self.scenario = self.scenario.replace(weather=weather)
-        air_tick = self.tick - self._reset_tick
+        air_tick = self.tick - self.reset_tick
         self._set_air(with_change(self.atmosphere.history, air_tick, weather))
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
             tick=self.tick,
-            reset_tick=self._reset_tick,
+            reset_tick=self.reset_tick,
             weather_history=self.atmosphere.history,
             on_map=self._on_map,
             flight=copy.copy(self.model.state),
@@ -94,7 +94,7 @@ class Simulation:
         self.tick = snapshot.tick
         self.events = []
         self.scenario = self.scenario.replace(weather=snapshot.weather_history[-1].weather)
-        self._reset_tick = snapshot.reset_tick
+        self.reset_tick = snapshot.reset_tick
         self._on_map = snapshot.on_map
         self._set_air(snapshot.weather_history)
         self.model.restore(copy.copy(snapshot.flight))
@@ -103,7 +103,7 @@ class Simulation:
         self.grid = grid or load_grid(scenario.site)
         self.scenario = scenario.settled()
         self.model = FlightModel(scenario.wing, self.scenario.pilot_mass_kg)
-        self._reset_tick = self.tick
+        self.reset_tick = self.tick
         self._on_map = True
         self._set_air((WeatherChange(tick=0, weather=scenario.weather),))
 
@@ -130,5 +130,5 @@ class Simulation:
         self._world = Surroundings(
             self.atmosphere.velocity_ms, self.grid.height_m, self.atmosphere.updraught_ms
         )
-        self.atmosphere.set_clock(self.tick - self._reset_tick)
+        self.atmosphere.set_clock(self.tick - self.reset_tick)
         self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3

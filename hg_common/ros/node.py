@@ -170,4 +170,4 @@ class Node(rclpy.node.Node):
         self._shown = {}
         for note in notes:
             self.get_logger().warning(note)
-        return SetParametersResult(successful=True, reason="; ".join(notes))
+        return SetParametersResult(successful=True)

@@ -11,10 +11,12 @@ import rclpy
 from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from hg_common.errors import InputError, collect_warnings
+from hg_common.errors import BAD_INPUT, InputError, collect_warnings
 from hg_common.ros.node import Node
 from hg_common.stopping import StopRequest
 from hg_common.topics import DEFAULT_NAMESPACE
+
+_CALLBACKS_WHEN_BEHIND = 8  # so that a node with no time to spare still hears and answers
 
 
 @contextmanager
@@ -50,7 +52,9 @@ def spin(node: Node, stop: StopRequest) -> None:
     executor.add_node(node)
     try:
         while not (stop or node.done):
-            executor.spin_once(max(0.0, node.poll()))
+            wait_s = node.poll()
+            for _ in range(1 if wait_s > 0.0 else _CALLBACKS_WHEN_BEHIND):
+                executor.spin_once(max(0.0, wait_s))
     finally:
         node.finish(functools.partial(spin_for, executor))
         executor.shutdown()
@@ -69,5 +73,5 @@ def run_node(make_node: Callable[[], Node], arguments: list[str]) -> int:
             spin(node, stop)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
+        return BAD_INPUT
+    return stop.exit_status

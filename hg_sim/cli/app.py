@@ -1,18 +1,16 @@
 """The table of commands, and how errors and warnings reach the user."""
 
-import signal
 import sys
 import warnings
 from typing import Annotated
 
 import typer
 
-from hg_common.errors import InputError, InputWarning
+from hg_common.errors import BAD_INPUT, InputError, InputWarning
+from hg_common.stopping import SIGNALLED, on_stop_signals
 from hg_sim import __version__
 from hg_sim.cli import fly, polar, simulate, site, wing
 from hg_sim.cli.output import complain
-
-BAD_INPUT = 2
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,8 +41,7 @@ def _hgsim(
 ) -> None:
     """A hang glider simulator with real hardware in the loop."""
     if context.invoked_subcommand != "fly":  # these unwind, so that no file is left half-written
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
+        on_stop_signals(lambda number, _: sys.exit(SIGNALLED + number))
 
 
 def run() -> None:

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from rich.live import Live
 from rich.text import Text
 
-from hg_common.errors import InputError
-from hg_common.stopping import StopRequest
+from hg_common.errors import BAD_INPUT, InputError
+from hg_common.stopping import SIGNALLED, StopRequest
 from hg_common.units import KMH_PER_MS
 from hg_sim.cli.options import describe
 from hg_sim.cli.output import clock, complain, out, printable, say
@@ -55,8 +55,8 @@ def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
         executor = new_executor()
         executor.add_node(watcher)
         logged_s = -_LOG_LINE_S
-        ended: dict[str, int] = {}
-        while not stop and FLIGHT_NODE not in ended:
+        status = None
+        while status is None:
             spin_for(executor, _REDRAW_S)
             line = _status_line(watcher.status)
             if out.is_terminal:
@@ -64,23 +64,31 @@ def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
             elif watcher.status and time.monotonic() - logged_s >= _LOG_LINE_S:
                 logged_s = time.monotonic()
                 say(line)
-            ended = supervisor.newly_ended()
-            for name, status in ended.items():
-                if name != FLIGHT_NODE:
-                    complain(f"warning: the {name} node {_ending(status)}; flying on without it")
-        if not stop:
+            status = 0 if stop else _verdict(supervisor.newly_ended(), flying=bool(watcher.status))
+        supervisor.begin_stop()
+        if status == 0 and not stop:
             spin_for(executor, _LAST_NEWS_S)
         executor.shutdown()
         watcher.destroy_node()
-    if stop or ended[FLIGHT_NODE] == 0:
-        return 0
-    complain(f"error: the {FLIGHT_NODE} node {_ending(ended[FLIGHT_NODE])}; stopping the rest")
-    return 1
+    return status
+
+
+def _verdict(ended: Mapping[str, int], *, flying: bool) -> int | None:
+    """The exit status, if the end of these nodes is the end of the flight."""
+    for name, status in ended.items():
+        if name == FLIGHT_NODE and status == 0:
+            return 0
+        if name == FLIGHT_NODE or not flying:
+            complain(f"error: the {name} node {_ending(status)}; stopping the rest")
+            return BAD_INPUT if status == BAD_INPUT else 1
+        complain(f"warning: the {name} node {_ending(status)}; flying on without it")
+    return None
 
 
 def _ending(status: int) -> str:
-    if status < 0:
-        return f"died ({signal.strsignal(-status)})"
+    number = status - SIGNALLED if status > SIGNALLED else -status
+    if number in signal.valid_signals():
+        return f"died ({signal.strsignal(number)})"
     return f"died with status {status}" if status else "has ended"
 
 

@@ -34,7 +34,9 @@ class Catalogue:
     def entries(self) -> dict[str, Path]:
         built_in = self.built_in()
         own = _files_in(self.user_folder)
-        return built_in | {name: path for name, path in own.items() if name not in built_in}
+        for name in sorted(own.keys() & built_in.keys()):
+            warn(f"{own.pop(name)}: is hidden by the built-in {self.kind} {name}; rename it")
+        return built_in | own
 
     def load_all(self, load: Callable[[Path], Item]) -> dict[str, Item]:
         """One broken file of the user's is a warning, and hides no other."""
@@ -49,10 +51,9 @@ class Catalogue:
     def find(self, name_or_path: NameOrPath, *, beside: Path = Path()) -> Path:
         """A word with no folder or file ending is a name. A relative path starts at `beside`."""
         typed = os.fspath(name_or_path).strip()
-        if os.sep in typed or Path(typed).suffix:
+        entries, name = self.entries(), normal_name(typed)
+        if name not in entries and (os.sep in typed or Path(typed).suffix):
             return beside / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on ~nobody)
-        entries = self.entries()
-        name = normal_name(typed)
         if name not in entries:
             raise InputError(f"unknown {self.kind} {quote(typed)}; {suggest(name, entries)}")
         return entries[name]

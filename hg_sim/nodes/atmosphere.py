@@ -40,6 +40,7 @@ class AtmosphereNode(Follower):
         self._wanted = self._early[0].applied_to(Weather())
         self._in_force: Weather | None = None
         self._unanswered: deque[Weather] = deque(maxlen=_MAX_UNANSWERED)
+        self._typed_names: dict[str, str] = {}
         self._launch_heading_deg = 0.0
         self._air: Atmosphere | None = None
         self.advertise(*air.TOPICS)
@@ -48,6 +49,8 @@ class AtmosphereNode(Follower):
     def configure(self, changes: Mapping[str, Any]) -> None:
         parameters = _Parameters.parse(changes)
         weather = parameters.applied_to(self._wanted)
+        if parameters.weather:
+            self._typed_names = {weather.name: parameters.weather}
         if self._in_force is None:
             self._early.append(parameters)
         else:
@@ -57,7 +60,7 @@ class AtmosphereNode(Follower):
         if self._in_force:
             self.show_parameters(
                 {
-                    "weather": self._wanted.name,
+                    "weather": self._typed_names.get(self._wanted.name, self._wanted.name),
                     "wind_ms": self._wanted.wind_ms,
                     "wind_from_deg": self._wanted.wind_from(self._launch_heading_deg),
                 }

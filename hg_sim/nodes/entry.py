@@ -1,9 +1,11 @@
 """The start of a node's process. It imports little, so that it can be stopped from the outset."""
 
 import importlib
+import os
 import sys
 
-from hg_common.stopping import exit_at_once_on_signals
+from hg_common.errors import BAD_INPUT
+from hg_common.stopping import SUPERVISOR_VARIABLE, exit_at_once_on_signals
 
 NODES = {
     "flight_model": ("hg_sim.nodes.flight_model", "FlightModelNode"),
@@ -17,10 +19,10 @@ NODES = {
 
 def main(arguments: list[str]) -> int:
     """`arguments` are the node's name, and then those for ROS."""
-    exit_at_once_on_signals()
+    exit_at_once_on_signals(as_failure=SUPERVISOR_VARIABLE in os.environ)
     if not arguments or arguments[0] not in NODES:
         print(f"error: name a node: {', '.join(NODES)}", file=sys.stderr)
-        return 2
+        return BAD_INPUT
     from hg_common.ros.running import run_node
 
     module, node_class = NODES[arguments[0]]

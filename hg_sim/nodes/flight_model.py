@@ -12,6 +12,7 @@ from hg_common.errors import InputError
 from hg_common.messages import Message, Report, control_of
 from hg_common.ros.node import FROM_ANY_PUBLISHER, IDLE_S, NONE_LOST, Node
 from hg_sim.messages import flight
+from hg_sim.nodes.claim import claim_namespace
 from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters
 from hg_sim.nodes.flight_services import serve
 from hg_sim.nodes.pacing import MAX_CATCH_UP_TICKS, Pacer
@@ -29,6 +30,7 @@ class FlightModelNode(Node):
     def __init__(self) -> None:
         super().__init__("flight_model")
         parameters = self.declare_settings(FlightParameters, settable=LiveParameters)
+        self._claim = claim_namespace(self.get_namespace())
         self.advertise(*flight.TOPICS)
         self._time_and_tf = TimeAndTf(self, parameters)
         self._session = Session(self, parameters)
@@ -111,5 +113,6 @@ class FlightModelNode(Node):
 
     def _offer_start(self) -> None:
         """A controller needs a state to answer."""
-        if self._lockstep and self.tick == 0 and not (self._gate or self._waiting_steps):
+        at_start = self.tick == self._session.simulation.reset_tick
+        if self._lockstep and at_start and not (self._gate or self._waiting_steps):
             self._session.messages.send_motion()

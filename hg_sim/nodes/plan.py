@@ -14,12 +14,12 @@ from hg_bridge.rig import load_rig
 from hg_common.errors import InputError, quote
 from hg_common.settings import AnyCase, Number, Settings
 from hg_common.topics import DEFAULT_NAMESPACE
+from hg_sim.nodes.claim import claim_namespace
 from hg_sim.nodes.flight_parameters import FlightParameters, NameOrFile, Pilot, Speed
 from hg_sim.recording.folders import recording_folder
 from hg_sim.simulation import Simulation
 
 FLIGHT_NODE = "flight_model"
-RECORDER_NODE = "recorder"
 _NAMESPACE = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+|/")
 _MAX_NAMESPACE_CHARS = 120
 
@@ -30,6 +30,8 @@ def _absolute_namespace(typed: str) -> str:
         raise InputError(
             f"should be letters, digits and underscores, such as /rig_2, not {quote(typed)}"
         )
+    if namespace.endswith("/flight"):
+        raise InputError("cannot end in flight, or its control would pass for a flight/control")
     return namespace
 
 
@@ -102,6 +104,7 @@ def plan_flight(options: FlyOptions) -> Plan:
     """Everything is checked here, so that bad input is refused before any node starts."""
     if options.record and options.no_record:
         raise InputError("record and no-record contradict each other; give one")
+    claim_namespace(options.namespace).close()
     followers = [NodePlan(name, {}) for name in ("atmosphere", "terrain", "landing_judge")]
     pilot = options.pilot
     if options.rig:
@@ -110,7 +113,7 @@ def plan_flight(options: FlyOptions) -> Plan:
     recording = None
     if not options.no_record:
         recording = recording_folder(_path(options.record) if options.record else None)
-        followers.append(NodePlan(RECORDER_NODE, {"folder": str(recording)}))
+        followers.append(NodePlan("recorder", {"folder": str(recording)}))
 
     flight = FlightParameters(
         scenario=options.scenario,

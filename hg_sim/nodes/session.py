@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hg_common.control import NEUTRAL, ControlInput
+from hg_common.control import ControlInput
 from hg_common.messages import Outlet
 from hg_common.units import TICK_HZ
 from hg_sim.config.scenario import load_scenario
@@ -14,7 +14,8 @@ from hg_sim.messages.flight import FlightMessages
 from hg_sim.messages.frames import Frames
 from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters, Pilot
 from hg_sim.nodes.grids import GridStore
-from hg_sim.pilot.sources import NOBODY, ControlSources
+from hg_sim.pilot.autopilot.pilot import Autopilot
+from hg_sim.pilot.sources import AUTOPILOT, ControlSources
 from hg_sim.simulation import Simulation
 from hg_sim.terrain.sites import load_grid
 
@@ -31,6 +32,7 @@ class Session:
         self.pilot: Pilot = parameters.pilot or ("manual" if parameters.lockstep else "auto")
         self.paused = False
         self.run_held = False
+        self._autopilot: Autopilot | None = None
         self._scenario_name = parameters.scenario or self._next.name
         self._wing_name = parameters.wing or self._next.wing.name
         self._next_mass_kg = self.simulation.model.pilot_mass_kg
@@ -63,7 +65,10 @@ class Session:
 
     def step(self, source: str, control: ControlInput) -> None:
         if self.pilot == "auto":
-            source, control = NOBODY, NEUTRAL
+            self._autopilot = self._autopilot or Autopilot(self.simulation)
+            source, control = AUTOPILOT, self._autopilot.control(self.simulation.telemetry)
+        else:
+            self._autopilot = None
         if self.run_held:
             control = control.running()
         self.simulation.step(control)
@@ -80,6 +85,7 @@ class Session:
         simulation.reset(self._next.replace(pilot_mass_kg=self._next_mass_kg), grid)
         self._student = self._next_student
         self.run_held = False
+        self._autopilot = None
         self.messages.send_setup("reset", self._student)
         self.messages.send_events()
 
@@ -108,8 +114,13 @@ class Session:
             self.sources.let_rig_settle(now_s)
 
     def change_weather(self, weather: Weather) -> None:
-        self._next = self._next.replace(weather=weather)
-        if weather != self.simulation.scenario.weather:
+        before, waiting = self.simulation.scenario.weather, self._next.weather
+        if weather.name == before.name:  # a tweak, which a waiting scenario's own weather shares
+            tweaks = {key: value for key, value in weather if value != getattr(before, key)}
+            self._next = self._next.replace(weather=waiting.replace(**tweaks))
+        else:
+            self._next = self._next.replace(weather=weather)
+        if weather != before:
             self.simulation.change_weather(weather)
             self.messages.send_setup("weather", self._student)
 

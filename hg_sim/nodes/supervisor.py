@@ -1,17 +1,16 @@
 """The nodes of a plan as child processes."""
 
+import contextlib
 import os
 import subprocess
 import time
-from collections.abc import Iterable
 
 from hg_common.stopping import SUPERVISOR_VARIABLE
-from hg_sim.nodes.plan import FLIGHT_NODE, RECORDER_NODE, NodePlan
+from hg_sim.nodes.plan import FLIGHT_NODE, NodePlan
 
-# Seconds from the stop at which each group is given up on. The whole must stay under three.
-_FLIGHT_ENDS_S = 0.8
-_FOLLOWERS_END_S = 1.2
-_ALL_END_S = 2.6
+# Seconds from the stop at which each is given up on. The whole must stay under three.
+_FLIGHT_ENDS_S = 0.7
+_ALL_END_S = 2.2
 
 
 class Supervisor:
@@ -19,6 +18,7 @@ class Supervisor:
         self._nodes = nodes
         self._namespace = namespace
         self._running: dict[str, subprocess.Popen[bytes]] = {}
+        self._stopping_since_s: float | None = None
 
     def start(self) -> None:
         # Each node does its sums on one core; a pool of threads in each would only cost memory.
@@ -43,24 +43,27 @@ class Supervisor:
             del self._running[name]
         return ended
 
+    def begin_stop(self) -> float:
+        """The flight ends first, so that the others hear all of it. Returns when it was told."""
+        if self._stopping_since_s is None:
+            self._stopping_since_s = time.monotonic()
+            if FLIGHT_NODE in self._running:
+                self._running[FLIGHT_NODE].terminate()
+        return self._stopping_since_s
+
     def stop(self) -> None:
-        """The flight first and the recorder last, so that the bag has everyone's last word."""
-        start_s = time.monotonic()
-        followers = set(self._running) - {FLIGHT_NODE, RECORDER_NODE}
-        self._ask_to_end([FLIGHT_NODE], start_s + _FLIGHT_ENDS_S)
-        self._ask_to_end(followers, start_s + _FOLLOWERS_END_S)
-        self._ask_to_end(self._running, start_s + _ALL_END_S)
+        since_s = self.begin_stop()
+        if FLIGHT_NODE in self._running:
+            _wait(self._running[FLIGHT_NODE], since_s + _FLIGHT_ENDS_S)
         for process in self._running.values():
+            process.terminate()
+        for process in self._running.values():
+            _wait(process, since_s + _ALL_END_S)
             process.kill()
             process.wait()
         self._running.clear()
 
-    def _ask_to_end(self, names: Iterable[str], deadline_s: float) -> None:
-        processes = [self._running[name] for name in names if name in self._running]
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            try:
-                process.wait(max(0.0, deadline_s - time.monotonic()))
-            except subprocess.TimeoutExpired:
-                continue
+
+def _wait(process: subprocess.Popen[bytes], deadline_s: float) -> None:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(max(0.0, deadline_s - time.monotonic()))

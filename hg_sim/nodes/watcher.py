@@ -9,6 +9,7 @@ from hg_sim.flight.events import Event, EventKind
 from hg_sim.messages.flight import events_of
 from hg_sim.messages.landing import landing_of
 
+_SLIP_WORTH_TELLING_S = 2.0
 _NEWS = {
     EventKind.RESET: "Reset.",
     EventKind.TAKEOFF: "Took off after {run_m:.0f} m, at {airspeed_ms:.1f} m/s.",
@@ -24,6 +25,7 @@ class Watcher(Node):
         self.status: Mapping[str, str] = {}
         self._tell = tell
         self._faults: dict[str, str] = {}
+        self._slip_told = False
         self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
         self.subscribe(topics.FLIGHT_EVENTS, self._on_events)
         self.subscribe(topics.LANDING_RESULT, self._on_landing)
@@ -47,6 +49,7 @@ class Watcher(Node):
             namespace, _, name = report.name.partition(":")[0].rpartition("/")
             if (namespace or "/") != self.get_namespace():
                 continue
+            self._note_slip(float(report.values.get("slipped_s", 0.0)))
             part = report.name.partition(": ")[2] or name
             # A reading in a message changes from second to second; its opening words do not.
             gist = " ".join(report.message.split()[:2])
@@ -55,6 +58,11 @@ class Watcher(Node):
                 self._tell(f"{part}: {report.message}")
             elif report.level == "OK" and self._faults.pop(report.name, ""):
                 self._tell(f"{part}: {report.message}")
+
+    def _note_slip(self, slipped_s: float) -> None:
+        if slipped_s > _SLIP_WORTH_TELLING_S and not self._slip_told:
+            self._slip_told = True
+            self._tell("This machine is not keeping up, so the flight runs slower than asked.")
 
 
 def _news(event: Event) -> str:

@@ -7,6 +7,7 @@ from hg_common.control import EASE_S, LIVE_S, NEUTRAL, ControlInput, eased
 INSTRUCTOR = "instructor"
 RIG = "rig"
 KEYBOARD = "keyboard"
+AUTOPILOT = "autopilot"
 NOBODY = "neutral"
 
 MAX_SOURCES = 32

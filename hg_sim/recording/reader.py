@@ -72,7 +72,6 @@ class Bag:
 
 def _among(wanted: tuple[Topic, ...], recorded_name: str) -> Topic | None:
     if recorded_name.endswith("/flight/control"):  # or it would pass for `control` in a namespace
-        recorded_name = "/flight/control"
         wanted = tuple(topic for topic in wanted if topic.name != "control")
     return next(
         (each for each in wanted if recorded_name.endswith(f"/{each.name.lstrip('/')}")), None

@@ -1,6 +1,7 @@
 """Heights around a point, from a digital elevation model in any coordinate system."""
 
 import math
+import os
 import warnings
 from pathlib import Path
 
@@ -35,7 +36,7 @@ Field = NDArray[np.float64]
 
 def read_dem(path: Path, centre: Position, radius_m: float, crs: str | None = None) -> HeightGrid:
     """A grid with true north up, reaching `radius_m` each way, or as far as the file does."""
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
         raise InputError(f"{path}: cannot be read: there is no such file")
     try:
         with (
@@ -46,6 +47,10 @@ def read_dem(path: Path, centre: Position, radius_m: float, crs: str | None = No
             return _Source(dem, centre, crs).grid(radius_m)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except pyproj.exceptions.ProjError:
+        raise InputError(
+            f"{path}: its coordinate system is no map of the Earth; check --crs"
+        ) from None
     except RasterioError:
         raise InputError(
             f"{path}: cannot be read as a GeoTIFF, an ESRI .asc, or an SRTM .hgt under its own "

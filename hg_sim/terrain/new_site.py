@@ -1,6 +1,7 @@
 """Making a site from an elevation model, and saving it."""
 
 import math
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -97,6 +98,6 @@ def _destination(name: str, out: Path | None, *, replace: bool) -> Path:
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{path}: a site's file should end in .yaml")
     for taken in (path, heights_path(path)):
-        if taken.exists() and not replace:
+        if os.path.lexists(taken) and not replace:
             raise InputError(f"{taken}: exists already; choose another name, or add --force")
     return path

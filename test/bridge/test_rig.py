@@ -33,7 +33,7 @@ def test_the_usual_rates_give_way_to_a_slow_line(baud, rates_hz):
         ([BAR, TABLET | {"port": BAR["port"]}], "two devices have the port"),
         ([BAR, BAR | {"name": "b", "port": "b"}], "two devices have the control 'pitch'"),
         ([BAR | {"name": "1st/bar"}], "cannot name a topic"),
-        ([BAR | {"port": "loop://"}], "socket://HOST:PORT"),
+        ([BAR | {"port": "loop://"}], "socket://HOST:PORT, not 'loop://'$"),
         ([BAR | {"input": None}], "needs an input, an output, or both"),
         ([BAR | {"input": {"format": "colums"}}], "did you mean 'columns'"),
         ([BAR | {"input": BAR_INPUT | {"rol": {}}}], "did you mean 'roll'"),

@@ -1,13 +1,16 @@
 import csv
 import re
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import hg_sim
 from support import ROOT, reference_rows
-from support.commands import hgsim, refusal, report
+from support.commands import HGSIM, hgsim, refusal, report
 from support.dems import LAUNCH, write_dem
+from support.waiting import wait_for
 
 CSV_COLUMNS = (
     "time_s,phase,east_m,north_m,altitude_m,agl_m,airspeed_ms,groundspeed_ms,vario_ms,"
@@ -76,6 +79,18 @@ def test_simulate_follows_a_table_of_controls_until_its_duration():
     assert "would overwrite the controls" in refusal(*options, "--csv", "turn.csv")
 
 
+def test_a_hang_up_leaves_no_half_written_file_and_a_finished_bag(tmp_path):
+    command = [*HGSIM, "simulate", "--air-start", "6000", "--csv", "out.csv", "--record", "bag"]
+    with subprocess.Popen(
+        command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    ) as process:
+        wait_for(lambda: any(part.stat().st_size > 100_000 for part in Path("bag").glob("*.mcap")))
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == 128 + signal.SIGHUP
+    assert [path.name for path in tmp_path.iterdir()] == ["bag"]
+    assert Path("bag/metadata.yaml").exists()
+
+
 def test_a_site_is_added_listed_flown_and_not_replaced_by_accident():
     add = (
         "site",
@@ -117,6 +132,8 @@ def test_a_site_is_added_listed_flown_and_not_replaced_by_accident():
         ("wing check broken.json", "not valid JSON"),
         ("polar sport --plot polar.docx", "should end in .png"),
         ("simulate --csv .", "not an ordinary file"),
+        (f"simulate --csv {'x' * 300}", "cannot be written"),
+        (f"site add mars --dem hill.tif --launch {LAUNCH} --crs IAU_2015:49900", "no map of the"),
         ("site add far --dem hill.tif --launch 10,10", "lies outside this file"),
         ("site add far --dem hill.tif --launch north", "should be decimal degrees"),
         (f"site add ridge --dem hill.tif --launch {LAUNCH}", "is a built-in site"),

@@ -11,7 +11,7 @@ from hg_common import topics
 from hg_common.messages import tick_of, vector_of
 from hg_sim import ControlInput, Simulation, load_scenario
 from hg_sim.recording.reader import Bag
-from support.commands import report
+from support.commands import refusal, report
 from support.graph import Flight, flying
 from support.waiting import wait_for
 
@@ -81,12 +81,24 @@ def test_ctrl_c_ends_everything_within_3_s(tmp_path, moment):
         assert_is_finished(flight.bag)
 
 
-def test_the_death_of_the_flight_node_is_told_and_stops_the_rest(tmp_path):
+def test_a_node_that_dies_at_the_start_stops_the_rest(tmp_path):
+    flight = Flight(tmp_path)
+    os.kill(wait_for(lambda: flight.nodes().get("terrain")), signal.SIGKILL)
+    assert flight.wait() == 1
+    assert "error: the terrain node died" in flight.output
+    assert flight.nodes() == {}
+
+
+@pytest.mark.parametrize(
+    ("number", "cause"), [(signal.SIGKILL, "Killed"), (signal.SIGTERM, "Terminated")]
+)
+def test_the_death_of_the_flight_node_is_told_and_stops_the_rest(tmp_path, number, cause):
     flight = Flight(tmp_path, "--air-start", 300)
     wait_for(lambda: "km/h" in flight.output)
-    os.kill(flight.nodes()["flight_model"], signal.SIGKILL)
+    assert "already flying" in refusal("fly", "--namespace", flight.namespace)
+    os.kill(flight.nodes()["flight_model"], number)
     assert flight.wait() == 1
-    assert "error: the flight_model node died (Killed); stopping the rest" in flight.output
+    assert f"error: the flight_model node died ({cause}); stopping the rest" in flight.output
     assert flight.nodes() == {}
     assert_is_finished(flight.bag)
 

@@ -130,6 +130,7 @@ def test_the_run_service_holds_the_switch(probe):
         ("flight_model", "speed", 2.0, "read-only"),
         ("atmosphere", "wind_ms", 99, "less than or equal to 30"),
         ("atmosphere", "wind_from_deg", "west", "valid number"),
+        ("atmosphere", "wind_ms", True, "should be a number"),
         ("atmosphere", "weather", "hail", "unknown weather"),
         ("terrain", "site", "moon", "unknown site"),
     ],
@@ -184,6 +185,8 @@ def test_a_scenario_sets_everything_and_its_landing_is_judged(probe, tmp_path):
     (tmp_path / "low.yaml").write_text("wing: combat\nsite: flat\nweather: calm\nair_start_m: 1")
     assert probe.set("flight_model", "scenario", str(tmp_path / "low.yaml")).successful
     probe.set("flight_model", "pilot", "manual")
+    probe.set("atmosphere", "wind_from_deg", 90)
+    probe.setup(lambda setup: setup["scenario"]["weather"]["wind_from_deg"] == 90)
     assert reset(probe)["scenario"]["weather"]["wind_ms"] == 0
     wait_for(lambda: probe.get("atmosphere", "wind_ms") == 0)
     assert probe.get("flight_model", "wing") == "combat"

@@ -57,7 +57,10 @@ class Approach:
         over_field = clamp(height_m / _S_TURNS_FROM_M - 1.3, 0.0, 1.0)
         east_m = lerp(gate_east_m, field.east_m, over_field)
         north_m = lerp(gate_north_m, field.north_m, over_field)
-        track_rad, distance_m = senses.bearing_rad(east_m, north_m), senses.distance_m(east_m, north_m)
+        track_rad, distance_m = (
+            senses.bearing_rad(east_m, north_m),
+            senses.distance_m(east_m, north_m),
+        )
         glide_ms, slope = flattest_glide(senses, track_rad)
         spare_m = height_m - 1.2 * slope * distance_m - _S_TURNS_FROM_M
         hurry_ms = max(glide_ms, min(0.9 * senses.top_ms, 2.1 * senses.trim_ms))
@@ -67,7 +70,9 @@ class Approach:
                 track_rad -= math.pi / 2.0 - math.atan(2.0 * (distance_m / _CIRCLE_RADIUS_M - 1.0))
                 return follow(senses, track_rad, airspeed_ms, _DESCENT_BANK_RAD)
             if short_m > 0.0 or over_field > 0.0:
-                return self._s_turns(senses, short_m, right_m, gate_m * (1.0 - over_field), airspeed_ms)
+                return self._s_turns(
+                    senses, short_m, right_m, gate_m * (1.0 - over_field), airspeed_ms
+                )
         return follow_clear(senses, track_rad, airspeed_ms, min(_CLEARANCE_M, 0.4 * height_m))
 
     def _s_turns(

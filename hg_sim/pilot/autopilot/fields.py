@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from hg_common.scalars import clamp, lerp
+from hg_common.scalars import clamp
 from hg_sim.pilot.autopilot.navigation import groundspeed_ms
 from hg_sim.pilot.autopilot.senses import Senses
 
@@ -25,7 +25,9 @@ class Field:
         self.altitude_m: Final = altitude_m
 
 
-def flattest_glide(senses: Senses, track_rad: float, wind_share: float = 1.0) -> tuple[float, float]:
+def flattest_glide(
+    senses: Senses, track_rad: float, wind_share: float = 1.0
+) -> tuple[float, float]:
     """The airspeed that goes furthest over the ground, and the height it loses for each metre."""
     best_ms, best_slope = senses.top_ms, math.inf
     slowest_ms = min(senses.safe_ms, best_ms)

@@ -16,7 +16,6 @@ from hg_sim.pilot.autopilot.touchdown import ROUND_OUT_M, Touchdown, closing_ms
 if TYPE_CHECKING:
     from hg_sim.simulation import Simulation
 
-SOURCE: Final = "autopilot"
 _DECIDE_EVERY_TICKS: Final = 24
 _CLIMB_OUT_S: Final = 6.0
 _CLIMB_OUT_M: Final = 8.0
