@@ -65,7 +65,7 @@ class Sky:
                 cloud_base_m=cloud_base_m,
                 strength_ms=each.strength_ms,
                 radius_m=each.radius_m,
-                has_cloud=True,
+                cloud_depth_m=2.0 * each.radius_m,
             )
             for each in scenario.fixed_thermals
         ]

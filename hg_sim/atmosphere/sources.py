@@ -110,14 +110,15 @@ class Sources:
         settings = self._settings
         power = math.pow(traits[0], _STRENGTH_SKEW)  # most are weak, and the strong are also wide
         strength_ms = _between(settings.strength_ms, power)
+        cloudy = strength_ms > settings.cloud_min_strength_ms and traits[2] >= settings.dry_share
+        cloud_depth_m = settings.cloud_depth_m * strength_ms / settings.strength_ms[1]
         release_s = life.born_s + _ANCHORED_S
         return Thermal(
             source_m=(place_m[0], place_m[1], self._grid.height_m(*place_m)),
             cloud_base_m=self._cloud_base_m,
             strength_ms=strength_ms,
             radius_m=_between(settings.radius_m, (power + traits[1]) / 2.0),
-            has_cloud=strength_ms > settings.cloud_min_strength_ms
-            and traits[2] >= settings.dry_share,
+            cloud_depth_m=cloud_depth_m if cloudy else 0.0,
             lean=self._lean(strength_ms),
             life=life,
             release_s=release_s,

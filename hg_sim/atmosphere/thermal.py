@@ -40,7 +40,7 @@ class Thermal:
         cloud_base_m: float,
         strength_ms: float,
         radius_m: float,
-        has_cloud: bool = False,
+        cloud_depth_m: float,
         lean: tuple[float, float] = (0.0, 0.0),
         life: Life | None = None,
         release_s: float = math.inf,
@@ -48,7 +48,8 @@ class Thermal:
     ) -> None:
         self.strength_ms: Final = strength_ms
         self.radius_m: Final = radius_m
-        self.has_cloud: Final = has_cloud
+        self.cloud_depth_m: Final = cloud_depth_m
+        """0 for a dry thermal."""
         self.ground_m: Final = source_m[2]
         self.depth_m: Final = max(MIN_DEPTH_M, cloud_base_m - source_m[2])
         self.vigour = 1.0
@@ -77,6 +78,18 @@ class Thermal:
         if time_s > self._release_s:
             self._east_m += drift_m[0] - self._release_drift_m[0]
             self._north_m += drift_m[1] - self._release_drift_m[1]
+
+    @property
+    def top_m(self) -> float:
+        return self.ground_m + self.depth_m
+
+    @property
+    def foot_m(self) -> float:
+        return self.ground_m + max(0.0, self._foot_m)
+
+    @property
+    def decaying(self) -> bool:
+        return self._foot_m > -_FOOT_BLEND_M
 
     def axis_m(self, altitude_m: float) -> tuple[float, float]:
         rise_m = altitude_m - self.ground_m

@@ -81,9 +81,7 @@ def test_simulate_follows_a_table_of_controls_until_its_duration():
 
 def test_a_hang_up_leaves_no_half_written_file_and_a_finished_bag(tmp_path):
     command = [*HGSIM, "simulate", "--air-start", "6000", "--csv", "out.csv", "--record", "bag"]
-    with subprocess.Popen(
-        command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(["env", "--default-signal=HUP", *command]) as process:
         wait_for(lambda: any(part.stat().st_size > 100_000 for part in Path("bag").glob("*.mcap")))
         process.send_signal(signal.SIGHUP)
     assert process.returncode == 128 + signal.SIGHUP

@@ -9,19 +9,30 @@ from hg_common.units import GRAVITY_MS2, RAD_PER_DEG
 from hg_sim.pilot.autopilot.hands import Intent
 from hg_sim.pilot.autopilot.senses import Senses
 
-_BANK_RAD: Final = 27.0 * RAD_PER_DEG
-_BANK_RANGE_RAD: Final = (0.0, 42.0 * RAD_PER_DEG)
-_MEMORY_SAMPLES: Final = 80
-_SAMPLE_S: Final = 0.5
-_FORGETTING: Final = 0.975
-_PREFERENCE_MS: Final = 0.45
-_FELT_LATE_S: Final = 1.5
-_DRIFT_SHARE: Final = 0.9
+_BANK_RAD: Final = 35.0 * RAD_PER_DEG
+_BANK_RANGE_RAD: Final = (0.0, 47.0 * RAD_PER_DEG)
+_STALL_MARGIN: Final = 1.2
+_GUST_MARGIN: Final = 0.55
 _TURN_LAG_S: Final = 2.0
+_SAMPLE_S: Final = 0.55
+_MEMORY_SAMPLES: Final = 80
+_FORGETTING: Final = 0.975
+_DRIFT_SHARE: Final = 0.95  # a thermal lags the wind, being fed from slower air below
+_CORE_RADIUS_M: Final = 100.0
+_USUAL_CORE_MS: Final = 3.3
+_USUAL_CORE_WEIGHT: Final = 3.0
+_SINK_AROUND_MS: Final = 0.5
+_GUESS_SWEEP_RADS: Final = 4.0
+_GUESS_DISTANCE_M: Final = 55.0
+_FURTHEST_CORE_M: Final = 150.0
+_NUDGE_M: Final = 6.0
 
 
 class LiftMap:
-    """Where the air rose lately. The places drift with the wind, as a thermal does."""
+    """Where the air rose lately, and the bell-shaped core that explains that best.
+
+    The places drift with the wind, as a thermal does.
+    """
 
     def __init__(self) -> None:
         self._samples: Final[deque[tuple[float, float, float]]] = deque(maxlen=_MEMORY_SAMPLES)
@@ -29,32 +40,56 @@ class LiftMap:
         self._drift_north_m = 0.0
         self._sampled_s = -math.inf
         self._core_m = (0.0, 0.0)
+        self._fitted = True
 
     def update(self, senses: Senses, dt_s: float) -> None:
-        self._drift_east_m += _DRIFT_SHARE * senses.wind_east_ms * dt_s
-        self._drift_north_m += _DRIFT_SHARE * senses.wind_north_ms * dt_s
+        self._drift_east_m += _DRIFT_SHARE * senses.prevailing_east_ms * dt_s
+        self._drift_north_m += _DRIFT_SHARE * senses.prevailing_north_ms * dt_s
         now = senses.now
-        if now.time_s - self._sampled_s < _SAMPLE_S:
-            return
-        self._sampled_s = now.time_s
-        east_m = now.east_m - self._drift_east_m - _FELT_LATE_S * now.air_velocity_ms[0]
-        north_m = now.north_m - self._drift_north_m - _FELT_LATE_S * now.air_velocity_ms[1]
-        self._samples.append((east_m, north_m, math.exp(senses.lift_ms / _PREFERENCE_MS)))
-        total = east_m = north_m = 0.0
-        for east, north, weight in self._samples:
-            total = total * _FORGETTING + weight
-            east_m = east_m * _FORGETTING + weight * east
-            north_m = north_m * _FORGETTING + weight * north
-        self._core_m = east_m / total, north_m / total
+        if now.time_s - self._sampled_s >= _SAMPLE_S:
+            self._sampled_s, self._fitted = now.time_s, False
+            east_m, north_m = now.east_m - self._drift_east_m, now.north_m - self._drift_north_m
+            self._samples.append((east_m, north_m, senses.rise_ms + _SINK_AROUND_MS))
 
-    @property
     def core_m(self) -> tuple[float, float]:
+        if not self._fitted:
+            self._fit()
         return self._core_m[0] + self._drift_east_m, self._core_m[1] + self._drift_north_m
+
+    def _fit(self) -> None:
+        """Each time it tries a fresh guess near the glider and the best spot, and nudges the winner."""
+        east_m, north_m, _ = self._samples[-1]
+        angle_rad = self._sampled_s * _GUESS_SWEEP_RADS
+        guess_m = (
+            east_m + _GUESS_DISTANCE_M * math.sin(angle_rad),
+            north_m + _GUESS_DISTANCE_M * math.cos(angle_rad),
+        )
+        strongest = max(self._samples, key=lambda sample: sample[2])
+        guesses_m = [guess_m, (strongest[0], strongest[1])]
+        if math.dist(self._core_m, (east_m, north_m)) < _FURTHEST_CORE_M:
+            guesses_m.append(self._core_m)
+        best_m = min(guesses_m, key=self._misfit)
+        nudges_m = ((_NUDGE_M, 0.0), (-_NUDGE_M, 0.0), (0.0, _NUDGE_M), (0.0, -_NUDGE_M))
+        around_m = [(best_m[0] + east, best_m[1] + north) for east, north in nudges_m]
+        self._core_m, self._fitted = min(around_m, key=self._misfit), True
+
+    def _misfit(self, core_m: tuple[float, float]) -> float:
+        """Of the best core there, by least squares that lean towards a usual strength."""
+        shape_squares = products = 0.0
+        for east_m, north_m, rise_ms in self._samples:
+            east, north = east_m - core_m[0], north_m - core_m[1]
+            shape = math.exp(-(east * east + north * north) / (_CORE_RADIUS_M * _CORE_RADIUS_M))
+            shape_squares = shape_squares * _FORGETTING + shape * shape
+            products = products * _FORGETTING + shape * rise_ms
+        products += _USUAL_CORE_WEIGHT * _USUAL_CORE_MS
+        return -products * abs(products) / (shape_squares + _USUAL_CORE_WEIGHT)
 
 
 def circle(senses: Senses, centre_m: tuple[float, float], side: float) -> Intent:
     """Round a point that drifts with the air; `side` is 1 for a right turn and -1 for a left."""
-    airspeed_ms = senses.safe_ms / math.sqrt(math.cos(_BANK_RAD))
+    airspeed_ms = (
+        _STALL_MARGIN * senses.stall_ms + _GUST_MARGIN * senses.gustiness_ms
+    ) / math.sqrt(math.cos(_BANK_RAD))
     radius_m = airspeed_ms * airspeed_ms / (GRAVITY_MS2 * math.tan(_BANK_RAD))
     outside = senses.distance_m(centre_m[0], centre_m[1]) / radius_m - 1.0
     heading_rad = senses.bearing_rad(centre_m[0], centre_m[1]) - side * (

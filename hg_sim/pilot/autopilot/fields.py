@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from hg_common.scalars import clamp
+from hg_common.scalars import clamp, lerp
 from hg_sim.pilot.autopilot.navigation import groundspeed_ms
 from hg_sim.pilot.autopilot.senses import Senses
 
@@ -11,6 +11,8 @@ _SPEEDS: Final = 6
 _WIND_ON_THE_WAY_DOWN: Final = 0.8
 _PATH_SAMPLES: Final = 12
 _CROSSING_CLEARANCE_M: Final = 25.0
+_OBSTACLE_M: Final = 15.0
+_SINK_PER_GUST: Final = 0.3  # rough air is, on the whole, sinking air
 _DIRECTIONS: Final = 24
 _FINAL_M: Final = (60.0, 120.0, 200.0, 300.0)
 _FINAL_SLOPE: Final = 1.0 / 12.0
@@ -34,8 +36,9 @@ def flattest_glide(
     step_ms = (best_ms - slowest_ms) / _SPEEDS
     for step in range(_SPEEDS + 1):
         airspeed_ms = slowest_ms + step * step_ms
-        slope = senses.sink_ms(airspeed_ms) / max(
-            groundspeed_ms(senses, track_rad, airspeed_ms), 0.1
+        way_ms = lerp(airspeed_ms, groundspeed_ms(senses, track_rad, airspeed_ms), wind_share)
+        slope = (senses.sink_ms(airspeed_ms) + _SINK_PER_GUST * senses.gustiness_ms) / max(
+            way_ms, 0.1
         )
         if slope < best_slope:
             best_ms, best_slope = airspeed_ms, slope
@@ -55,8 +58,8 @@ def spare_height_m(senses: Senses, field: Field, caution: float) -> float:
     for sample in range(1, _PATH_SAMPLES):
         share = sample / _PATH_SAMPLES
         ground_m = senses.ground_ahead_m(track_rad, share * distance_m)
-        over_m = now.altitude_m - share * loss_m - ground_m
-        if over_m < min(_CROSSING_CLEARANCE_M, now.agl_m, ground_m - field.altitude_m):
+        if ground_m > max(now.altitude_m - now.agl_m, field.altitude_m) + _OBSTACLE_M:
+            over_m = now.altitude_m - share * loss_m - ground_m
             spare_m = min(spare_m, over_m - _CROSSING_CLEARANCE_M)
     return spare_m
 

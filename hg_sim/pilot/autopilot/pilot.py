@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final
 
 from hg_common.control import NEUTRAL, ControlInput
 from hg_common.units import TICK_S
+from hg_sim.atmosphere.clouds import Cloud, clouds_over
 from hg_sim.flight.state import Phase
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.pilot.autopilot.hands import Intent, hold
@@ -26,10 +27,15 @@ class Autopilot:
 
     def __init__(self, simulation: "Simulation") -> None:
         scenario, now = simulation.scenario, simulation.telemetry
-        ground = simulation.grid.height_m
-        self._senses: Final = Senses(simulation.model.airframe, ground, now)
+
+        def clouds(east_m: float, north_m: float, radius_m: float) -> list[Cloud]:
+            return clouds_over(simulation.atmosphere.thermals_near(east_m, north_m, radius_m))
+
+        self._senses: Final = Senses(
+            simulation.model.airframe, simulation.grid.height_m, clouds, now
+        )
         self._takeoff: Final = Takeoff(math.radians(scenario.launch_site.heading_deg))
-        self._plan: Final = Plan(scenario, ground, now.time_s)
+        self._plan: Final = Plan(scenario, self._senses)
         self._touchdown: Touchdown | None = None
         self._intent = Intent(self._senses.trim_ms, 0.0)
         self._left_ground_s = -math.inf

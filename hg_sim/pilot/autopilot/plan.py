@@ -3,11 +3,11 @@
 import math
 from typing import TYPE_CHECKING, Final
 
-from hg_sim.flight.surroundings import Ground
 from hg_sim.pilot.autopilot.approach import Approach
 from hg_sim.pilot.autopilot.circling import LiftMap, circle, room_to_circle_m
 from hg_sim.pilot.autopilot.fields import Field, field_in_reach, spare_height_m
 from hg_sim.pilot.autopilot.hands import Intent
+from hg_sim.pilot.autopilot.hunting import Hunt
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
 from hg_sim.pilot.autopilot.senses import Senses
 
@@ -15,15 +15,23 @@ if TYPE_CHECKING:
     from hg_sim.config.scenario import Scenario
 
 _SOARABLE_WIND_MS: Final = 5.0
+_RIDGE_WORKS_MS: Final = 2.8
+_BELOW_LAUNCH_M: Final = 50.0
 _USUAL_SOAR_S: Final = 1800.0
 _REVIEW_S: Final = 2.0
 _SOARING_CAUTION: Final = 1.3
 _CIRCUIT_HEIGHT_M: Final = 90.0
-_CIRCLING_RESERVE_M: Final = 60.0
-_ROOM_TO_CIRCLE_M: Final = 55.0
-_WORTH_A_TURN_MS: Final = 0.5
+_RESUME_RESERVE_M: Final = 120.0
+_CREDIT_M: Final = 20.0
+_CLIMBING_CREDIT_M: Final = 150.0
+_GOOD_CLIMB_MS: Final = 0.4
+_ROOM_BEHIND_M: Final = 90.0
+_ROOM_TO_CIRCLE_M: Final = 35.0
+_WORTH_A_TURN_MS: Final = 0.7
+_ENTRY_MARGIN_M: Final = 20.0
 _TRIAL_S: Final = 35.0
-_WORTH_STAYING_MS: Final = 0.1
+_WORTH_STAYING_MS: Final = 0.25
+_PATIENCE_S: Final = 25.0
 _REST_S: Final = 15.0
 _BELOW_CLOUD_M: Final = 100.0
 
@@ -40,7 +48,8 @@ def soaring_time_s(scenario: "Scenario") -> float:
 class Plan:
     """It soars while there is time, and while the field is within a cautious glide."""
 
-    def __init__(self, scenario: "Scenario", ground: Ground, start_s: float) -> None:
+    def __init__(self, scenario: "Scenario", senses: Senses) -> None:
+        ground = senses.ground
         launch, aim = scenario.launch_site, scenario.site.landing.aim
         launch_m = ground(launch.east_m, launch.north_m)
         self._home: Final = Field(aim.east_m, aim.north_m, ground(aim.east_m, aim.north_m))
@@ -50,16 +59,20 @@ class Plan:
             launch_m - self._home.altitude_m,
         )
         self._lift: Final = LiftMap()
+        self._hunt: Final = Hunt(self._home, self._beat)
+        ridge_works = scenario.weather.wind_ms >= _RIDGE_WORKS_MS
+        self._hunt_floor_m: Final = launch_m - _BELOW_LAUNCH_M if ridge_works else -math.inf
         self._expects_thermals: Final = bool(scenario.weather.thermals or scenario.fixed_thermals)
         self._ceiling_m: Final = (
             self._home.altitude_m + scenario.weather.cloud_base_m - _BELOW_CLOUD_M
         )
-        self._soar_until_s: Final = start_s + soaring_time_s(scenario)
+        self._soar_until_s: Final = senses.now.time_s + soaring_time_s(scenario)
         self._approach: Approach | None = None
         self._reviewed_s = -math.inf
         self._spare_m = 0.0
         self._circling_side = 0.0
         self._changed_s = -math.inf
+        self._climbed_s = -math.inf
         self._best_lift_ms = 0.0
 
     def decide(self, senses: Senses, dt_s: float) -> Intent:
@@ -70,13 +83,16 @@ class Plan:
             self._lift.update(senses, dt_s)
             self._consider_circling(senses)
             if self._circling_side:
-                return circle(senses, self._lift.core_m, self._circling_side)
+                return circle(senses, self._lift.core_m(), self._circling_side)
+            budget_m = min(self._spare_m, senses.now.altitude_m - self._hunt_floor_m)
+            if self._approach is None and (intent := self._hunt.decide(senses, budget_m)):
+                return intent
         return self._approach.decide(senses) if self._approach else self._beat.decide(senses)
 
     def _review(self, senses: Senses) -> None:
         now = senses.now
         self._spare_m = spare_height_m(senses, self._home, _SOARING_CAUTION) - _CIRCUIT_HEIGHT_M
-        reserve_m = 2.0 * _CIRCLING_RESERVE_M if self._approach else 0.0
+        reserve_m = _RESUME_RESERVE_M if self._approach else 0.0
         if now.time_s < self._soar_until_s and self._spare_m > reserve_m:
             self._approach = None
             return
@@ -92,21 +108,32 @@ class Plan:
     def _consider_circling(self, senses: Senses) -> None:
         now = senses.now
         since_s = now.time_s - self._changed_s
-        gain_ms = senses.lift_ms - senses.sink_ms(senses.safe_ms)
+        # Ridge lift is all along the beat; a thermal is what stands out from it.
+        gain_ms = senses.lift_ms - max(senses.sink_ms(senses.safe_ms), senses.usual_lift_ms + 0.4)
+        if self._hunt.is_close(senses):
+            gain_ms += _WORTH_A_TURN_MS
         if self._circling_side:
-            weak = since_s > _TRIAL_S and senses.variometer.average_ms < _WORTH_STAYING_MS
+            if senses.variometer.average_ms > _WORTH_STAYING_MS:
+                self._climbed_s = now.time_s
+            weak = since_s > _TRIAL_S and now.time_s - self._climbed_s > _PATIENCE_S
             if weak or not self._may_circle(senses, 0.0):
                 self._circling_side, self._changed_s = 0.0, now.time_s
         elif gain_ms < _WORTH_A_TURN_MS or since_s < _REST_S:
             self._best_lift_ms = 0.0
         elif senses.lift_ms > self._best_lift_ms - 0.2:  # still improving, so fly on into it
             self._best_lift_ms = max(self._best_lift_ms, senses.lift_ms)
-        elif self._may_circle(senses, 20.0):
+        elif self._may_circle(senses, _ENTRY_MARGIN_M):
             self._circling_side, self._changed_s = math.copysign(1.0, now.bank_deg), now.time_s
 
     def _may_circle(self, senses: Senses, margin_m: float) -> bool:
+        """Drifting back over the hill and away from the field takes height, or a good climb."""
+        now = senses.now
+        climbing = senses.variometer.average_ms > _GOOD_CLIMB_MS
+        room_m = _ROOM_TO_CIRCLE_M
+        if self._beat.out_m(now.east_m, now.north_m) < 0.0:
+            room_m = _ROOM_BEHIND_M if climbing else 2.0 * _ROOM_BEHIND_M
         return (
-            self._spare_m > margin_m - _CIRCLING_RESERVE_M * (senses.variometer.average_ms > 0.3)
-            and senses.now.altitude_m + margin_m < self._ceiling_m
-            and room_to_circle_m(senses) > _ROOM_TO_CIRCLE_M + margin_m
+            self._spare_m > margin_m - (_CLIMBING_CREDIT_M if climbing else _CREDIT_M)
+            and now.altitude_m + margin_m < self._ceiling_m
+            and room_to_circle_m(senses) > room_m + margin_m
         )

@@ -5,12 +5,13 @@ from typing import Final
 
 from hg_common.scalars import clamp, wrap_angle
 from hg_common.units import RAD_PER_DEG
+from hg_sim.pilot.autopilot.fields import flattest_glide
 from hg_sim.pilot.autopilot.hands import Intent
 from hg_sim.pilot.autopilot.navigation import follow_clear, speed_to_make_way_ms
 from hg_sim.pilot.autopilot.senses import Senses
 
-_LONGEST_HALF_BEAT_M: Final = 500.0
-_LEAST_OUT_M: Final = 110.0
+_LONGEST_HALF_BEAT_M: Final = 750.0
+_LEAST_OUT_M: Final = 230.0
 _MOST_OUT_M: Final = 480.0
 _OUT_PER_M_ABOVE: Final = 1.3  # the band of lift leans out from the hill
 _OUT_PER_M_BELOW: Final = 1.7  # and so does the slope
@@ -18,6 +19,7 @@ _CONVERGE_M: Final = 90.0
 _MOST_TOWARDS_HILL_RAD: Final = 25.0 * RAD_PER_DEG
 _MOST_TURN_RAD: Final = 100.0 * RAD_PER_DEG
 _WAY_MS: Final = 5.0
+_SCRAPING_M: Final = 8.0
 _CLEARANCE_M: Final = 35.0
 
 
@@ -30,18 +32,27 @@ class RidgeBeat:
         self._scale: Final = clamp(hill_m / 400.0, 0.15, 1.0)
         self._side = 1.0
 
+    def out_m(self, east_m: float, north_m: float) -> float:
+        """How far in front of the launch a place is."""
+        east_m, north_m = east_m - self._launch_m[0], north_m - self._launch_m[1]
+        return east_m * math.sin(self._heading_rad) + north_m * math.cos(self._heading_rad)
+
     def decide(self, senses: Senses) -> Intent:
         now = senses.now
+        out_m = self.out_m(now.east_m, now.north_m)
+        if out_m < 0.0:  # behind the edge, nothing matters but getting in front of it
+            airspeed_ms = flattest_glide(senses, self._heading_rad)[0]
+            return follow_clear(senses, self._heading_rad, airspeed_ms, _SCRAPING_M)
         east_m, north_m = now.east_m - self._launch_m[0], now.north_m - self._launch_m[1]
-        sine, cosine = math.sin(self._heading_rad), math.cos(self._heading_rad)
-        out_m, along_m = east_m * sine + north_m * cosine, east_m * cosine - north_m * sine
+        along_m = east_m * math.cos(self._heading_rad) - north_m * math.sin(self._heading_rad)
         if self._side * along_m > _LONGEST_HALF_BEAT_M * self._scale:
             self._side = -self._side
 
         above_m = now.altitude_m - self._launch_m[2]
         further_m = above_m * (_OUT_PER_M_ABOVE if above_m > 0.0 else -_OUT_PER_M_BELOW)
         wanted_m = min(_LEAST_OUT_M * self._scale + further_m, _MOST_OUT_M * self._scale)
-        outward_rad = max(math.atan2(wanted_m - out_m, _CONVERGE_M), -_MOST_TOWARDS_HILL_RAD)
+        inward_rad = _MOST_TOWARDS_HILL_RAD * clamp((out_m - wanted_m) / _CONVERGE_M, 1.0, 3.0)
+        outward_rad = max(math.atan2(wanted_m - out_m, _CONVERGE_M), -inward_rad)
         from_out_rad = self._side * (math.pi / 2.0 - outward_rad)
 
         # Each end's turn goes through the direction that faces away from the hill.

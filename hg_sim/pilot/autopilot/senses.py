@@ -1,34 +1,52 @@
-"""What the autopilot knows. Of the air, that is only what it has flown through."""
+"""What the autopilot knows. Of the air, that is its clouds and what it has flown through."""
 
 import math
+from collections.abc import Callable
 from typing import Final
 
 from hg_common.scalars import lag_fraction
 from hg_common.units import GRAVITY_MS2, RAD_PER_DEG, TICK_S
+from hg_sim.atmosphere.clouds import Cloud
+from hg_sim.flight.aerodynamics import length
 from hg_sim.flight.airframe import Airframe
 from hg_sim.flight.surroundings import Ground
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.pilot.variometer import Variometer
 
 _WIND_LAG_S: Final = 5.0
+_PREVAILING_LAG_S: Final = 40.0
 _GUST_LAG_S: Final = 15.0
-_LIFT_LAG_S: Final = 2.0
+_RISE_LAG_S: Final = 0.3
+_LIFT_LAG_S: Final = 1.5
+_USUAL_LIFT_LAG_S: Final = 40.0
 
 
 class Senses:
     """Directions are compass radians, and speeds are true ones at the present height."""
 
-    def __init__(self, frame: Airframe, ground: Ground, now: Telemetry) -> None:
+    def __init__(
+        self,
+        frame: Airframe,
+        ground: Ground,
+        clouds: Callable[[float, float, float], list[Cloud]],
+        now: Telemetry,
+    ) -> None:
         self.frame: Final = frame
         self.ground: Final = ground
+        self.clouds: Final = clouds
+        """Those over the thermals within a distance of a place."""
         self.variometer: Final = Variometer()
         self.now = now
         self.roll_rate_rads = 0.0
         self.wind_east_ms = now.velocity_ms[0] - now.air_velocity_ms[0]
         self.wind_north_ms = now.velocity_ms[1] - now.air_velocity_ms[1]
+        self.prevailing_east_ms = self.wind_east_ms
+        self.prevailing_north_ms = self.wind_north_ms
         self.gustiness_ms = 0.0
+        self.rise_ms = 0.0
+        """The air's own, as a quick netto variometer shows it; `lift_ms` is a slow one."""
         self.lift_ms = 0.0
-        """The air's own rise, as a netto variometer shows it."""
+        self.usual_lift_ms = 0.0
 
     def feel(self, now: Telemetry) -> None:
         """At every tick."""
@@ -43,10 +61,15 @@ class Senses:
         north_ms = now.velocity_ms[1] - now.air_velocity_ms[1] - self.wind_north_ms
         self.wind_east_ms += east_ms * lag_fraction(dt_s, _WIND_LAG_S)
         self.wind_north_ms += north_ms * lag_fraction(dt_s, _WIND_LAG_S)
-        gust_ms = math.sqrt(east_ms * east_ms + north_ms * north_ms)
+        settled = lag_fraction(dt_s, _PREVAILING_LAG_S)
+        self.prevailing_east_ms += (self.wind_east_ms - self.prevailing_east_ms) * settled
+        self.prevailing_north_ms += (self.wind_north_ms - self.prevailing_north_ms) * settled
+        gust_ms = length((east_ms, north_ms, 0.0))
         self.gustiness_ms += (gust_ms - self.gustiness_ms) * lag_fraction(dt_s, _GUST_LAG_S)
         rise_ms = now.vario_ms - now.air_velocity_ms[2]
+        self.rise_ms += (rise_ms - self.rise_ms) * lag_fraction(dt_s, _RISE_LAG_S)
         self.lift_ms += (rise_ms - self.lift_ms) * lag_fraction(dt_s, _LIFT_LAG_S)
+        self.usual_lift_ms += (rise_ms - self.usual_lift_ms) * lag_fraction(dt_s, _USUAL_LIFT_LAG_S)
 
     @property
     def heading_rad(self) -> float:
@@ -71,13 +94,19 @@ class Senses:
 
     @property
     def wind_ms(self) -> float:
-        return math.sqrt(
-            self.wind_east_ms * self.wind_east_ms + self.wind_north_ms * self.wind_north_ms
-        )
+        return length((self.wind_east_ms, self.wind_north_ms, 0.0))
 
     @property
     def upwind_rad(self) -> float:
         return math.atan2(-self.wind_east_ms, -self.wind_north_ms)
+
+    @property
+    def prevailing_wind_ms(self) -> float:
+        return length((self.prevailing_east_ms, self.prevailing_north_ms, 0.0))
+
+    @property
+    def prevailing_upwind_rad(self) -> float:
+        return math.atan2(-self.prevailing_east_ms, -self.prevailing_north_ms)
 
     def sink_ms(self, airspeed_ms: float) -> float:
         return self.frame.steady_glide(airspeed_ms, self.now.density_kgm3).sink_ms

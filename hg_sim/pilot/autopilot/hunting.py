@@ -1,0 +1,104 @@
+"""Finding a thermal by its cloud."""
+
+import math
+from typing import Final
+
+from hg_sim.atmosphere.clouds import Cloud
+from hg_sim.pilot.autopilot.fields import Field, flattest_glide
+from hg_sim.pilot.autopilot.hands import Intent
+from hg_sim.pilot.autopilot.navigation import follow_clear
+from hg_sim.pilot.autopilot.ridge import RidgeBeat
+from hg_sim.pilot.autopilot.senses import Senses
+
+_SIGHT_M: Final = 1500.0
+_LEAN_S_PER_M: Final = 0.05  # a rule of thumb: metres downwind per metre up, for each m/s of wind
+_LOOK_S: Final = 4.0
+_LEAD_M: Final = 90.0
+_GIVE_UP_PAST_M: Final = 170.0
+_LEAST_AHEAD_M: Final = 0.0
+_SAME_CLOUD_M: Final = 150.0
+_LEAST_ROOM_M: Final = 110.0
+_IN_FRONT_M: Final = 250.0
+_ROOM_BEHIND_M: Final = 350.0
+_RETURN_SLOPE: Final = 0.1
+_CLEARANCE_M: Final = 50.0
+
+
+class Hunt:
+    """A thermal lies upwind of its cloud, though how far is a guess. So fly up that line."""
+
+    def __init__(self, home: Field, beat: RidgeBeat) -> None:
+        self._beat: Final = beat
+        self._home: Final = home
+        self._cloud: Cloud | None = None
+        self._looked_s = -math.inf
+        self._upwind_rad = 0.0
+
+    def decide(self, senses: Senses, spare_m: float) -> Intent | None:
+        """None if no cloud is worth its height."""
+        now = senses.now
+        if now.time_s - self._looked_s >= _LOOK_S:
+            self._looked_s = now.time_s
+            self._upwind_rad = senses.prevailing_upwind_rad
+            self._cloud = self._choice(senses, spare_m)
+        if self._cloud is None:
+            return None
+        east_m, north_m = self._thermal_m(senses, self._cloud)
+        back_m = (
+            max(-_GIVE_UP_PAST_M, min(self._ahead_m(senses, east_m, north_m), _GIVE_UP_PAST_M))
+            - _LEAD_M
+        )
+        track_rad = senses.bearing_rad(
+            east_m - back_m * math.sin(self._upwind_rad),
+            north_m - back_m * math.cos(self._upwind_rad),
+        )
+        return follow_clear(senses, track_rad, flattest_glide(senses, track_rad)[0], _CLEARANCE_M)
+
+    def is_close(self, senses: Senses) -> bool:
+        """Whether lift found just now is likely to be the cloud's."""
+        if self._cloud is None:
+            return False
+        east_m, north_m = self._thermal_m(senses, self._cloud)
+        return senses.distance_m(east_m, north_m) < _GIVE_UP_PAST_M
+
+    def _choice(self, senses: Senses, spare_m: float) -> Cloud | None:
+        now, before = senses.now, self._cloud
+        best, least_m = None, spare_m
+        for cloud in senses.clouds(now.east_m, now.north_m, _SIGHT_M):
+            same = before is not None and math.dist(cloud[:2], before[:2]) < _SAME_CLOUD_M
+            east_m, north_m = self._thermal_m(senses, cloud)
+            ahead_m = self._ahead_m(senses, east_m, north_m)
+            if cloud.decaying or ahead_m < (-_GIVE_UP_PAST_M if same else _LEAST_AHEAD_M):
+                continue
+            track_rad = senses.bearing_rad(east_m, north_m)
+            cost_m = flattest_glide(senses, track_rad, 0.3)[1] * senses.distance_m(east_m, north_m)
+            room_m = now.altitude_m - cost_m - senses.ground(east_m, north_m)
+            home = self._home
+            further_m = math.dist(
+                (east_m, north_m), (home.east_m, home.north_m)
+            ) - senses.distance_m(home.east_m, home.north_m)
+            cost_m += _RETURN_SLOPE * max(0.0, further_m)
+            cost_m *= 0.5 if same else 1.5
+            nearest_edge_m = min(
+                self._beat.out_m(east_m, north_m) - _IN_FRONT_M,
+                self._beat.out_m(now.east_m, now.north_m),
+            )
+            if cost_m < least_m and room_m > (
+                _LEAST_ROOM_M if nearest_edge_m > 0.0 else _ROOM_BEHIND_M
+            ):
+                best, least_m = cloud, cost_m
+        return best
+
+    def _thermal_m(self, senses: Senses, cloud: Cloud) -> tuple[float, float]:
+        upwind_m = (
+            _LEAN_S_PER_M * senses.prevailing_wind_ms * (cloud.base_m - senses.now.altitude_m)
+        )
+        return (
+            cloud.east_m + upwind_m * math.sin(self._upwind_rad),
+            cloud.north_m + upwind_m * math.cos(self._upwind_rad),
+        )
+
+    def _ahead_m(self, senses: Senses, east_m: float, north_m: float) -> float:
+        """How far upwind of the glider a place is."""
+        off_rad = senses.bearing_rad(east_m, north_m) - self._upwind_rad
+        return senses.distance_m(east_m, north_m) * math.cos(off_rad)
