@@ -5,13 +5,16 @@ ARGS ?=
 # Left over from another environment's ROS, these would point this one at the wrong libraries.
 unexport PYTHONPATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: fly test lint constraints
+.PHONY: fly test validation lint constraints
 
 fly: .venv/installed
 	.venv/bin/hgsim fly --until-landed $(ARGS)
 
 test: .venv-test/installed
 	.venv-test/bin/python -m pytest $(ARGS)
+
+validation: .venv-test/installed
+	cd test && ../.venv-test/bin/python -m support.figures
 
 lint: .venv-test/installed
 	.venv-test/bin/ruff format --check .

@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from hg_sim.config.scenario import Scenario
 
 ScenarioName = Annotated[
-    str | None, Argument(metavar="[SCENARIO]", help="A scenario's name or file.")
+    str | None, Argument(metavar="[SCENARIO]", help="A name or a file; see `hgsim scenario list`.")
 ]
 Wing = Annotated[str | None, Option(metavar="ID|FILE", help="See `hgsim wing list`.")]
 PilotMass = Annotated[float | None, Option(metavar="KG", help="The pilot with the harness.")]
 Site = Annotated[str | None, Option(metavar="NAME|FILE", help="See `hgsim site list`.")]
-Weather = Annotated[str | None, Option(metavar="NAME|FILE", help="Such as calm or breeze.")]
+Weather = Annotated[
+    str | None, Option(metavar="NAME|FILE", help="calm, breeze, ridge, weak, medium or strong.")
+]
 Wind = Annotated[float | None, Option(metavar="M/S", help="The wind 10 m above the ground.")]
 WindFrom = Annotated[float | None, Option(metavar="DEG", help="Where the wind comes from.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Of everything random.")]

@@ -2,12 +2,16 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from hg_sim.cli import options
 from hg_sim.cli.output import AsJson, err, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from hg_sim.terrain.summary import SiteSummary
 
 app = typer.Typer(no_args_is_help=True, help="The flying sites.")
 
@@ -31,6 +35,40 @@ def list_sites(*, as_json: AsJson = False) -> None:
         ("site", "origin", "description"),
         ((name, str(site.origin), site.description) for name, site in sites.items()),
     )
+
+
+@app.command()
+def show(
+    site: Annotated[str, Argument(metavar="SITE", help="A site's name or file.")],
+    *,
+    wind: Annotated[
+        float, Option(metavar="M/S", help="The wind whose lift is shown, 10 m above the ground.")
+    ] = 5.0,
+    wind_from: options.WindFrom = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The map: .png, .svg or .pdf. By default SITE_map.png."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Describe a site, and draw its map with the lift for a wind."""
+    from hg_sim.config.scenario import load_scenario
+    from hg_sim.simulation import Simulation
+    from hg_sim.site_map import draw_site
+    from hg_sim.terrain.summary import summarise
+
+    simulation = Simulation(
+        load_scenario(site=site, weather="calm", wind=wind, wind_from=wind_from)
+    )
+    picture = out or Path(f"{Path(site).stem}_map.png")
+    with err.status("Drawing..."):
+        draw_site(simulation, picture)
+    summary = summarise(simulation.scenario.site, simulation.grid)
+    if as_json:
+        print_json(vars(summary) | {"map": str(picture)})
+        return
+    _describe(summary)
+    say(f"The map is {picture}.")
 
 
 @app.command()
@@ -71,17 +109,21 @@ def add(
         }
     )
     with err.status("Reading the heights..."):
-        added = add_site(request, dem, out, replace=force)
+        path, summary = add_site(request, dem, out, replace=force)
     if as_json:
-        print_json(added)
+        print_json(vars(summary) | {"file": str(path)})
         return
-    say(
-        f"Launch at {added.launch_altitude_m:.0f} m, heading {added.heading_deg:03.0f}, "
-        f"sloping {added.slope_deg:.0f} degrees."
-    )
-    say(
-        f"Landing field at {added.landing_latitude_deg:.5f},{added.landing_longitude_deg:.5f}: "
-        f"{added.landing_distance_m:.0f} m away and {added.landing_drop_m:.0f} m lower."
-    )
-    say(f"Saved as {added.file}, with its heights beside it.")
-    say(f"Fly it with: hgsim fly --site {shlex.quote(added.file if out else added.name)}")
+    _describe(summary)
+    say(f"Saved as {path}, with its heights beside it.")
+    given = shlex.quote(str(path) if out else summary.name)
+    say(f"See it with `hgsim site show {given}`, and fly it with `hgsim fly --site {given}`.")
+
+
+def _describe(site: "SiteSummary") -> None:
+    for launch in site.launches:
+        say(
+            f"Launch {launch.name}: {launch.altitude_m:.0f} m, heading {launch.heading_deg:03.0f}, "
+            f"sloping {launch.slope_deg:.0f} degrees; the field is {launch.field_distance_m:.0f} m "
+            f"away and {launch.altitude_m - site.field_altitude_m:.0f} m lower."
+        )
+    say(f"The field is at {site.field_latitude_deg:.5f},{site.field_longitude_deg:.5f}.")

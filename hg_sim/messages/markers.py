@@ -8,6 +8,8 @@ import numpy as np
 from hg_common import topics
 from hg_common.messages import Message, Outlet, set_quaternion, set_vector
 from hg_common.rotations import Vector, about_z
+from hg_sim.atmosphere.clouds import clouds_over
+from hg_sim.atmosphere.thermal import Thermal
 from hg_sim.config.site import Site
 from hg_sim.messages.frames import Frames
 from hg_sim.terrain.grid import HeightGrid
@@ -17,6 +19,8 @@ Colour = tuple[float, float, float, float]
 _MESH_POINTS = 65  # a side
 _GRASS: Colour = (0.36, 0.52, 0.27, 1.0)
 _ORANGE: Colour = (1.0, 0.45, 0.1, 1.0)
+_WHITE: Colour = (1.0, 1.0, 1.0, 0.8)
+_REDDEST_MS = 5.0
 _PALE: Colour = (1.0, 1.0, 0.8, 0.6)
 
 
@@ -43,6 +47,26 @@ def send_site_markers(outlet: Outlet, frames: Frames, site: Site, grid: HeightGr
     size_m = (2.0 * field.radius_m, 2.0 * field.radius_m, 2.0)
     shapes.add("landing", "CYLINDER", on_ground(field.east_m, field.north_m), size_m, _PALE)
     outlet.send(topics.TERRAIN_MARKERS, shapes.array)
+
+
+def send_thermal_markers(outlet: Outlet, frames: Frames, thermals: list[Thermal]) -> None:
+    """Each thermal's axis, as thick as its core and redder the stronger it is, and its cloud."""
+    shapes = _Shapes(outlet, frames)
+    for thermal in thermals:
+        redness = min(1.0, thermal.strength_ms / _REDDEST_MS)
+        colour = (1.0, 1.0 - redness, 0.0, 0.5 * thermal.vigour)
+        column = shapes.add(
+            "thermals", "LINE_STRIP", (0.0, 0.0, 0.0), (thermal.radius_m, 0.0, 0.0), colour
+        )
+        column.points = [
+            shapes.point((*thermal.axis_m(altitude_m), altitude_m))
+            for altitude_m in (thermal.foot_m, thermal.top_m)
+        ]
+    for cloud in clouds_over(thermals):
+        middle_m = (cloud.east_m, cloud.north_m, cloud.base_m + cloud.depth_m / 2.0)
+        size_m = (2.0 * cloud.radius_m, 2.0 * cloud.radius_m, cloud.depth_m)
+        shapes.add("clouds", "SPHERE", middle_m, size_m, _WHITE)
+    outlet.send(topics.ATMOSPHERE_THERMALS, shapes.array)
 
 
 class _Shapes:

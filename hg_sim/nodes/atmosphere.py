@@ -11,15 +11,18 @@ from hg_common.messages import send_text
 from hg_common.ros.node import IDLE_S
 from hg_common.rotations import Vector
 from hg_common.settings import CompassDeg, Settings
+from hg_common.units import TICK_HZ
 from hg_sim.atmosphere.field import Atmosphere
 from hg_sim.config.weather import Weather, WindMs, load_weather
 from hg_sim.messages import air
 from hg_sim.messages.documents import Setup, request_text
+from hg_sim.messages.markers import send_thermal_markers
 from hg_sim.nodes.flight_parameters import NameOrFile
 from hg_sim.nodes.follower import Follower
 from hg_sim.terrain.grid import HeightGrid
 
 _MAX_UNANSWERED = 64
+_THERMALS_SHOWN_M = 2000.0
 
 
 class _Parameters(Settings):
@@ -43,7 +46,7 @@ class AtmosphereNode(Follower):
         self._typed_names: dict[str, str] = {}
         self._launch_heading_deg = 0.0
         self._air: Atmosphere | None = None
-        self.advertise(*air.TOPICS)
+        self.advertise(*air.TOPICS, topics.ATMOSPHERE_THERMALS)
         self.follow()
 
     def configure(self, changes: Mapping[str, Any]) -> None:
@@ -88,6 +91,9 @@ class AtmosphereNode(Follower):
         if self._air:
             self._air.set_clock(self.tick - setup.snapshot.reset_tick)
             air.send_air(self, setup.frames, self.tick, feet_m, self._air)
+            if self.tick % TICK_HZ == 0:
+                thermals = self._air.thermals_near(feet_m[0], feet_m[1], _THERMALS_SHOWN_M)
+                send_thermal_markers(self, setup.frames, thermals)
 
     def _request(self, weather: Weather) -> None:
         if weather != self._wanted:

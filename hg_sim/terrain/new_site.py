@@ -1,22 +1,20 @@
 """Making a site from an elevation model, and saving it."""
 
-import math
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
 
 from hg_common.errors import InputError, quote
-from hg_common.geodesy import LocalFrame
 from hg_common.settings import AnyCase, CompassDeg, Number, Settings
 from hg_sim.config.catalogue import SITES
 from hg_sim.config.site import Position
 from hg_sim.terrain.dem import read_dem
 from hg_sim.terrain.sites import heights_path, save_site
-from hg_sim.terrain.survey import launch_slope_deg, survey_site
+from hg_sim.terrain.summary import SiteSummary, summarise
+from hg_sim.terrain.survey import survey_site
 
 _DEGREES = r"\s*([-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?)\s*\N{DEGREE SIGN}?\s*"
 _POSITION = re.compile(rf"{_DEGREES}([NS]?)\s*[,;\s]{_DEGREES}([EW]?)\s*", re.IGNORECASE)
@@ -55,40 +53,16 @@ class SiteRequest(Settings):
         return name
 
 
-@dataclass(frozen=True)
-class AddedSite:
-    name: str
-    file: str
-    launch_altitude_m: float
-    heading_deg: float
-    slope_deg: float
-    landing_latitude_deg: float
-    landing_longitude_deg: float
-    landing_distance_m: float
-    landing_drop_m: float
-
-
-def add_site(request: SiteRequest, dem: Path, out: Path | None, *, replace: bool) -> AddedSite:
+def add_site(
+    request: SiteRequest, dem: Path, out: Path | None, *, replace: bool
+) -> tuple[Path, SiteSummary]:
     """With no `out`, it goes among the user's own sites, and is known by its name."""
     path = _destination(request.name, out, replace=replace)
     origin = request.launch
     grid = read_dem(dem, origin, request.radius_km * 1000.0, request.crs)
     site = survey_site(request.name, grid, origin, request.heading, request.landing)
     save_site(path, site.replace(description=f"Made from {dem.name}."), grid)
-
-    launch, field = site.launches[0], site.landing
-    launch_m = grid.height_m(launch.east_m, launch.north_m)
-    frame = LocalFrame(origin.latitude_deg, origin.longitude_deg)
-    return AddedSite(
-        site.name,
-        str(path),
-        launch_m,
-        launch.heading_deg,
-        launch_slope_deg(grid, launch),
-        *frame.geographic(field.east_m, field.north_m),
-        math.hypot(field.east_m, field.north_m),
-        launch_m - grid.height_m(field.east_m, field.north_m),
-    )
+    return path, summarise(site, grid)
 
 
 def _destination(name: str, out: Path | None, *, replace: bool) -> Path:

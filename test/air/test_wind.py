@@ -64,7 +64,7 @@ def test_changes_of_wind_blend_in_with_no_jump_however_fast_they_come():
     winds = []
     for tick in range(3000):
         if tick < 300 and tick % 10 == 0:
-            simulation.change_weather(Weather(wind_ms=8 if tick % 20 else 1))
+            simulation.change_weather(Weather(wind_ms=8 if tick % 20 else 1, turbulence=0))
         simulation.step()
         assert not simulation.telemetry.stalled
         winds.append(simulation.atmosphere.velocity_ms(0, 0, 10)[0])

@@ -107,7 +107,11 @@ def test_a_site_is_added_listed_flown_and_not_replaced_by_accident():
     assert outcome["flights"][0]["max_altitude_m"] == pytest.approx(1450, abs=0.5)
     assert "exists already" in refusal(*add)
     moved = report(*add, "--force", "--heading", 280, "--landing", "46.85,-113.98")
-    assert (moved["heading_deg"], round(moved["landing_distance_m"])) == (280, 1525)
+    (launch,) = moved["launches"]
+    assert (launch["heading_deg"], round(launch["field_distance_m"])) == (280, 1525)
+    shown = report("site", "show", "our_hill", "--wind", 4)
+    assert shown["launches"] == moved["launches"]
+    assert Path(shown["map"]).read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

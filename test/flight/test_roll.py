@@ -4,47 +4,7 @@ import pytest
 
 from hg_sim import ControlInput
 from support.flying import aloft, fly, holding_bank
-
-
-def shift(roll):
-    return ControlInput(roll=roll, weight_shift=True)
-
-
-def seconds(track):
-    return len(track) / 120
-
-
-@pytest.mark.parametrize(
-    ("wing", "expected_s"), [("training", 2.3), ("laminar", 2.3), ("sport", 2.7)]
-)
-def test_rate_mode_from_45_to_45(wing, expected_s):
-    model = aloft(wing)
-    model.state.bank_rad = math.radians(-45)
-    track = fly(model, 10, ControlInput(roll=1), until=lambda now: now.bank_deg >= 45)
-    assert seconds(track) == pytest.approx(expected_s, abs=0.1)
-
-
-@pytest.mark.parametrize(("wing", "bank_deg"), [("training", 41), ("laminar", 45), ("sport", 44)])
-def test_the_steady_bank_at_full_shift(wing, bank_deg):
-    assert fly(aloft(wing), 30, shift(1))[-1].bank_deg == pytest.approx(bank_deg, abs=1)
-
-
-@pytest.mark.parametrize(
-    ("wing", "expected_s"), [("training", 2.0), ("laminar", 2.6), ("sport", 3.3)]
-)
-def test_a_centred_pilot_levels_the_wing(wing, expected_s):
-    model = aloft(wing)
-    fly(model, 2, shift(1))
-    track = fly(model, 10, shift(0), until=lambda now: abs(now.bank_deg) < 3)
-    assert seconds(track) == pytest.approx(expected_s, abs=0.1)
-
-
-@pytest.mark.parametrize("wing", ["training", "laminar", "sport"])
-def test_weight_shift_from_45_to_45(wing):
-    model = aloft(wing)
-    model.state.bank_rad = math.radians(-45)
-    track = fly(model, 10, shift(1), until=lambda now: now.bank_deg >= 45)
-    assert seconds(track) == pytest.approx(2.2, abs=0.3)
+from support.manoeuvres import shift
 
 
 def test_in_rate_mode_the_bank_holds_hands_off_and_stops_at_its_limit():

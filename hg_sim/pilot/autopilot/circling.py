@@ -57,7 +57,7 @@ class LiftMap:
         return self._core_m[0] + self._drift_east_m, self._core_m[1] + self._drift_north_m
 
     def _fit(self) -> None:
-        """Each time it tries a fresh guess near the glider and the best spot, and nudges the winner."""
+        """It tries the best spot yet and a fresh guess near the glider, and nudges the winner."""
         east_m, north_m, _ = self._samples[-1]
         angle_rad = self._sampled_s * _GUESS_SWEEP_RADS
         guess_m = (

@@ -23,8 +23,7 @@ _SOARING_CAUTION: Final = 1.3
 _CIRCUIT_HEIGHT_M: Final = 90.0
 _RESUME_RESERVE_M: Final = 120.0
 _CREDIT_M: Final = 20.0
-_CLIMBING_CREDIT_M: Final = 150.0
-_GOOD_CLIMB_MS: Final = 0.4
+_CLIMBING_CREDIT_M: Final = 400.0
 _ROOM_BEHIND_M: Final = 90.0
 _ROOM_TO_CIRCLE_M: Final = 35.0
 _WORTH_A_TURN_MS: Final = 0.7
@@ -128,7 +127,7 @@ class Plan:
     def _may_circle(self, senses: Senses, margin_m: float) -> bool:
         """Drifting back over the hill and away from the field takes height, or a good climb."""
         now = senses.now
-        climbing = senses.variometer.average_ms > _GOOD_CLIMB_MS
+        climbing = now.time_s - self._climbed_s < _PATIENCE_S
         room_m = _ROOM_TO_CIRCLE_M
         if self._beat.out_m(now.east_m, now.north_m) < 0.0:
             room_m = _ROOM_BEHIND_M if climbing else 2.0 * _ROOM_BEHIND_M

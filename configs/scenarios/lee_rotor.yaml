@@ -1,0 +1,8 @@
+format_version: 1
+description: The wind comes over the back, so the face is in the lee. See why nobody launches on such a day.
+wing: laminar
+site: ridge
+weather: ridge
+wind_from_deg: 90
+air_start_m: 60
+soar_s: 0
