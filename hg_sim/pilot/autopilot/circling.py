@@ -17,8 +17,7 @@ _TURN_LAG_S: Final = 2.0
 _SAMPLE_S: Final = 0.55
 _MEMORY_SAMPLES: Final = 80
 _FORGETTING: Final = 0.975
-_DRIFT_SHARE: Final = 0.95  # a thermal lags the wind, being fed from slower air below
-_CORE_RADIUS_M: Final = 100.0
+_CORE_RADIUS_M: Final = 70.0
 _USUAL_CORE_MS: Final = 3.3
 _USUAL_CORE_WEIGHT: Final = 3.0
 _SINK_AROUND_MS: Final = 0.5
@@ -31,7 +30,7 @@ _NUDGE_M: Final = 6.0
 class LiftMap:
     """Where the air rose lately, and the bell-shaped core that explains that best.
 
-    The places drift with the wind, as a thermal does.
+    The places drift as the thermals do.
     """
 
     def __init__(self) -> None:
@@ -42,9 +41,9 @@ class LiftMap:
         self._core_m = (0.0, 0.0)
         self._fitted = True
 
-    def update(self, senses: Senses, dt_s: float) -> None:
-        self._drift_east_m += _DRIFT_SHARE * senses.prevailing_east_ms * dt_s
-        self._drift_north_m += _DRIFT_SHARE * senses.prevailing_north_ms * dt_s
+    def update(self, senses: Senses, drift_ms: tuple[float, float], dt_s: float) -> None:
+        self._drift_east_m += drift_ms[0] * dt_s
+        self._drift_north_m += drift_ms[1] * dt_s
         now = senses.now
         if now.time_s - self._sampled_s >= _SAMPLE_S:
             self._sampled_s, self._fitted = now.time_s, False

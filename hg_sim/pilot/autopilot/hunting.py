@@ -6,20 +6,18 @@ from typing import Final
 from hg_sim.atmosphere.clouds import Cloud
 from hg_sim.pilot.autopilot.fields import Field, flattest_glide
 from hg_sim.pilot.autopilot.hands import Intent
+from hg_sim.pilot.autopilot.lookout import SAME_CLOUD_M, Lookout
 from hg_sim.pilot.autopilot.navigation import follow_clear
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
 from hg_sim.pilot.autopilot.senses import Senses
 
-_SIGHT_M: Final = 1500.0
-_LEAN_S_PER_M: Final = 0.05  # a rule of thumb: metres downwind per metre up, for each m/s of wind
-_LOOK_S: Final = 4.0
+_LEAN_S_PER_M: Final = 0.055  # a rule of thumb: metres across per metre up, per m/s of drift
 _LEAD_M: Final = 90.0
 _GIVE_UP_PAST_M: Final = 170.0
 _LEAST_AHEAD_M: Final = 0.0
-_SAME_CLOUD_M: Final = 150.0
 _LEAST_ROOM_M: Final = 110.0
 _IN_FRONT_M: Final = 250.0
-_ROOM_BEHIND_M: Final = 350.0
+_ROOM_BEHIND_M: Final = 300.0
 _RETURN_SLOPE: Final = 0.1
 _CLEARANCE_M: Final = 50.0
 
@@ -27,7 +25,8 @@ _CLEARANCE_M: Final = 50.0
 class Hunt:
     """A thermal lies upwind of its cloud, though how far is a guess. So fly up that line."""
 
-    def __init__(self, home: Field, beat: RidgeBeat) -> None:
+    def __init__(self, home: Field, beat: RidgeBeat, lookout: Lookout) -> None:
+        self._lookout: Final = lookout
         self._beat: Final = beat
         self._home: Final = home
         self._cloud: Cloud | None = None
@@ -36,10 +35,11 @@ class Hunt:
 
     def decide(self, senses: Senses, spare_m: float) -> Intent | None:
         """None if no cloud is worth its height."""
-        now = senses.now
-        if now.time_s - self._looked_s >= _LOOK_S:
-            self._looked_s = now.time_s
-            self._upwind_rad = senses.prevailing_upwind_rad
+        if self._looked_s != self._lookout.looked_s:
+            self._looked_s = self._lookout.looked_s
+            east_ms, north_ms = self._lookout.drift_ms
+            drifting = east_ms != 0.0 or north_ms != 0.0
+            self._upwind_rad = math.atan2(-east_ms, -north_ms) if drifting else senses.heading_rad
             self._cloud = self._choice(senses, spare_m)
         if self._cloud is None:
             return None
@@ -64,8 +64,8 @@ class Hunt:
     def _choice(self, senses: Senses, spare_m: float) -> Cloud | None:
         now, before = senses.now, self._cloud
         best, least_m = None, spare_m
-        for cloud in senses.clouds(now.east_m, now.north_m, _SIGHT_M):
-            same = before is not None and math.dist(cloud[:2], before[:2]) < _SAME_CLOUD_M
+        for cloud in self._lookout.clouds:
+            same = before is not None and math.dist(cloud[:2], before[:2]) < SAME_CLOUD_M
             east_m, north_m = self._thermal_m(senses, cloud)
             ahead_m = self._ahead_m(senses, east_m, north_m)
             if cloud.decaying or ahead_m < (-_GIVE_UP_PAST_M if same else _LEAST_AHEAD_M):
@@ -90,13 +90,9 @@ class Hunt:
         return best
 
     def _thermal_m(self, senses: Senses, cloud: Cloud) -> tuple[float, float]:
-        upwind_m = (
-            _LEAN_S_PER_M * senses.prevailing_wind_ms * (cloud.base_m - senses.now.altitude_m)
-        )
-        return (
-            cloud.east_m + upwind_m * math.sin(self._upwind_rad),
-            cloud.north_m + upwind_m * math.cos(self._upwind_rad),
-        )
+        lean_s = _LEAN_S_PER_M * (cloud.base_m - senses.now.altitude_m)
+        east_ms, north_ms = self._lookout.drift_ms
+        return cloud.east_m - lean_s * east_ms, cloud.north_m - lean_s * north_ms
 
     def _ahead_m(self, senses: Senses, east_m: float, north_m: float) -> float:
         """How far upwind of the glider a place is."""

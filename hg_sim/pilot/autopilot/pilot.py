@@ -9,6 +9,7 @@ from hg_sim.atmosphere.clouds import Cloud, clouds_over
 from hg_sim.flight.state import Phase
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.pilot.autopilot.hands import Intent, hold
+from hg_sim.pilot.autopilot.lookout import Lookout
 from hg_sim.pilot.autopilot.plan import Plan
 from hg_sim.pilot.autopilot.senses import Senses
 from hg_sim.pilot.autopilot.takeoff import Takeoff
@@ -31,11 +32,9 @@ class Autopilot:
         def clouds(east_m: float, north_m: float, radius_m: float) -> list[Cloud]:
             return clouds_over(simulation.atmosphere.thermals_near(east_m, north_m, radius_m))
 
-        self._senses: Final = Senses(
-            simulation.model.airframe, simulation.grid.height_m, clouds, now
-        )
+        self._senses: Final = Senses(simulation.model.airframe, simulation.grid.height_m, now)
         self._takeoff: Final = Takeoff(math.radians(scenario.launch_site.heading_deg))
-        self._plan: Final = Plan(scenario, self._senses)
+        self._plan: Final = Plan(scenario, self._senses, Lookout(clouds))
         self._touchdown: Touchdown | None = None
         self._intent = Intent(self._senses.trim_ms, 0.0)
         self._left_ground_s = -math.inf

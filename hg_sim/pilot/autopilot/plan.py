@@ -8,6 +8,7 @@ from hg_sim.pilot.autopilot.circling import LiftMap, circle, room_to_circle_m
 from hg_sim.pilot.autopilot.fields import Field, field_in_reach, spare_height_m
 from hg_sim.pilot.autopilot.hands import Intent
 from hg_sim.pilot.autopilot.hunting import Hunt
+from hg_sim.pilot.autopilot.lookout import Lookout
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
 from hg_sim.pilot.autopilot.senses import Senses
 
@@ -18,12 +19,12 @@ _SOARABLE_WIND_MS: Final = 5.0
 _RIDGE_WORKS_MS: Final = 2.8
 _BELOW_LAUNCH_M: Final = 50.0
 _USUAL_SOAR_S: Final = 1800.0
+_AWAY_FLOOR_M: Final = 300.0
 _REVIEW_S: Final = 2.0
 _SOARING_CAUTION: Final = 1.3
 _CIRCUIT_HEIGHT_M: Final = 90.0
 _RESUME_RESERVE_M: Final = 120.0
 _CREDIT_M: Final = 20.0
-_CLIMBING_CREDIT_M: Final = 400.0
 _ROOM_BEHIND_M: Final = 90.0
 _ROOM_TO_CIRCLE_M: Final = 35.0
 _WORTH_A_TURN_MS: Final = 0.7
@@ -47,7 +48,8 @@ def soaring_time_s(scenario: "Scenario") -> float:
 class Plan:
     """It soars while there is time, and while the field is within a cautious glide."""
 
-    def __init__(self, scenario: "Scenario", senses: Senses) -> None:
+    def __init__(self, scenario: "Scenario", senses: Senses, lookout: Lookout) -> None:
+        self._lookout: Final = lookout
         ground = senses.ground
         launch, aim = scenario.launch_site, scenario.site.landing.aim
         launch_m = ground(launch.east_m, launch.north_m)
@@ -58,7 +60,7 @@ class Plan:
             launch_m - self._home.altitude_m,
         )
         self._lift: Final = LiftMap()
-        self._hunt: Final = Hunt(self._home, self._beat)
+        self._hunt: Final = Hunt(self._home, self._beat, lookout)
         ridge_works = scenario.weather.wind_ms >= _RIDGE_WORKS_MS
         self._hunt_floor_m: Final = launch_m - _BELOW_LAUNCH_M if ridge_works else -math.inf
         self._expects_thermals: Final = bool(scenario.weather.thermals or scenario.fixed_thermals)
@@ -79,14 +81,25 @@ class Plan:
             self._reviewed_s = senses.now.time_s
             self._review(senses)
         if self._expects_thermals and senses.now.time_s < self._soar_until_s:
-            self._lift.update(senses, dt_s)
+            self._lookout.look(senses)
+            self._lift.update(senses, self._lookout.drift_ms, dt_s)
             self._consider_circling(senses)
             if self._circling_side:
                 return circle(senses, self._lift.core_m(), self._circling_side)
-            budget_m = min(self._spare_m, senses.now.altitude_m - self._hunt_floor_m)
-            if self._approach is None and (intent := self._hunt.decide(senses, budget_m)):
+            if intent := self._hunt.decide(senses, self._hunting_budget_m(senses)):
                 return intent
         return self._approach.decide(senses) if self._approach else self._beat.decide(senses)
+
+    def _hunting_budget_m(self, senses: Senses) -> float:
+        """The height to stake on a cloud. With the field out of reach, there is little to lose."""
+        if self._is_away():
+            return senses.now.agl_m - _AWAY_FLOOR_M
+        if self._approach:
+            return 0.0
+        return min(self._spare_m, senses.now.altitude_m - self._hunt_floor_m)
+
+    def _is_away(self) -> bool:
+        return self._spare_m < -_CIRCUIT_HEIGHT_M
 
     def _review(self, senses: Senses) -> None:
         now = senses.now
@@ -127,12 +140,13 @@ class Plan:
     def _may_circle(self, senses: Senses, margin_m: float) -> bool:
         """Drifting back over the hill and away from the field takes height, or a good climb."""
         now = senses.now
-        climbing = now.time_s - self._climbed_s < _PATIENCE_S
+        climbing = senses.variometer.average_ms > _WORTH_STAYING_MS
         room_m = _ROOM_TO_CIRCLE_M
-        if self._beat.out_m(now.east_m, now.north_m) < 0.0:
+        if self._is_away() or self._beat.out_m(now.east_m, now.north_m) < 0.0:
             room_m = _ROOM_BEHIND_M if climbing else 2.0 * _ROOM_BEHIND_M
+        affordable = climbing or self._is_away() or self._spare_m > margin_m - _CREDIT_M
         return (
-            self._spare_m > margin_m - (_CLIMBING_CREDIT_M if climbing else _CREDIT_M)
+            affordable
             and now.altitude_m + margin_m < self._ceiling_m
             and room_to_circle_m(senses) > room_m + margin_m
         )

@@ -1,12 +1,10 @@
-"""What the autopilot knows. Of the air, that is its clouds and what it has flown through."""
+"""What the autopilot feels. Of the air, that is only what it has flown through."""
 
 import math
-from collections.abc import Callable
 from typing import Final
 
 from hg_common.scalars import lag_fraction
 from hg_common.units import GRAVITY_MS2, RAD_PER_DEG, TICK_S
-from hg_sim.atmosphere.clouds import Cloud
 from hg_sim.flight.aerodynamics import length
 from hg_sim.flight.airframe import Airframe
 from hg_sim.flight.surroundings import Ground
@@ -24,17 +22,9 @@ _USUAL_LIFT_LAG_S: Final = 40.0
 class Senses:
     """Directions are compass radians, and speeds are true ones at the present height."""
 
-    def __init__(
-        self,
-        frame: Airframe,
-        ground: Ground,
-        clouds: Callable[[float, float, float], list[Cloud]],
-        now: Telemetry,
-    ) -> None:
+    def __init__(self, frame: Airframe, ground: Ground, now: Telemetry) -> None:
         self.frame: Final = frame
         self.ground: Final = ground
-        self.clouds: Final = clouds
-        """Those over the thermals within a distance of a place."""
         self.variometer: Final = Variometer()
         self.now = now
         self.roll_rate_rads = 0.0
@@ -99,14 +89,6 @@ class Senses:
     @property
     def upwind_rad(self) -> float:
         return math.atan2(-self.wind_east_ms, -self.wind_north_ms)
-
-    @property
-    def prevailing_wind_ms(self) -> float:
-        return length((self.prevailing_east_ms, self.prevailing_north_ms, 0.0))
-
-    @property
-    def prevailing_upwind_rad(self) -> float:
-        return math.atan2(-self.prevailing_east_ms, -self.prevailing_north_ms)
 
     def sink_ms(self, airspeed_ms: float) -> float:
         return self.frame.steady_glide(airspeed_ms, self.now.density_kgm3).sink_ms
