@@ -25,6 +25,7 @@ class Watcher(Node):
         self.status: Mapping[str, str] = {}
         self._tell = tell
         self._faults: dict[str, str] = {}
+        self._last_event = EventKind.RESET
         self._slip_told = False
         self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
         self.subscribe(topics.FLIGHT_EVENTS, self._on_events)
@@ -37,8 +38,10 @@ class Watcher(Node):
 
     def _on_events(self, message: Message) -> None:
         for event in events_of(message):
-            if event.kind in _NEWS:
+            after_a_skip = (self._last_event, event.kind) == (EventKind.TOUCH, EventKind.TAKEOFF)
+            if event.kind in _NEWS and not after_a_skip:
                 self._tell(_news(event))
+            self._last_event = event.kind
 
     def _on_landing(self, message: Message) -> None:
         self._tell(f"Landing {landing_of(message)}.")

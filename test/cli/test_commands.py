@@ -59,13 +59,20 @@ def test_simulate_flies_to_a_graded_landing_and_writes_every_tick():
     outcome = report("simulate", "--site", "flat", "--air-start", 12, "--csv", "flight.csv")
     (flight,) = outcome["flights"]
     assert outcome["phase"] == "landed"
-    assert flight["landing"]["grade"] in ("soft", "hard")
+    assert flight["landing"]["grade"] == "soft"
     assert (flight["max_altitude_m"], flight["takeoff_run_m"]) == (12, None)
     with Path("flight.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert ",".join(rows[0]).startswith(CSV_COLUMNS)
     assert len(rows) == outcome["ticks"]
     assert (float(rows[-1]["time_s"]), rows[-1]["groundspeed_ms"]) == (outcome["duration_s"], "0.0")
+
+
+def test_a_lesson_is_listed_and_flown_from_a_run_to_a_landing():
+    assert "first_glide" in [each["name"] for each in report("scenario", "list")["scenarios"]]
+    (flight,) = report("simulate", "First Glide")["flights"]
+    assert 2 < flight["takeoff_run_m"] < 10
+    assert (flight["landing"]["grade"], flight["landing"]["in_field"]) == ("soft", True)
 
 
 def test_simulate_follows_a_table_of_controls_until_its_duration():

@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -15,18 +16,18 @@ def steps(simulation, count, control=None):
     return simulation
 
 
-def test_the_api_needs_no_ros():
+def test_another_process_computes_the_same_flight_and_needs_no_ros():
     script = (
         "import sys; from hg_sim import *\n"
-        "sim = Simulation(load_scenario(wing='sport', weather='breeze', air_start=800))\n"
-        "sim.step(ControlInput(pitch=-0.2, roll=0.1))\n"
+        "sim = Simulation(load_scenario(wing='sport', weather='medium', air_start=800))\n"
+        "for _ in range(2400): sim.step(ControlInput(pitch=-0.2, roll=0.01))\n"
         "print(sim.state_hash, 'rclpy' in sys.modules)"
     )
     output = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
-    here = Simulation(load_scenario(wing="sport", weather="breeze", air_start=800))
-    here.step(ControlInput(pitch=-0.2, roll=0.1))
+    here = Simulation(load_scenario(wing="sport", weather="medium", air_start=800))
+    steps(here, 2400, ControlInput(pitch=-0.2, roll=0.01))
     assert output.stdout.split() == [here.state_hash, "False"]
     assert not hasattr(hg_sim, "Atmosphere")
 
@@ -46,7 +47,7 @@ def test_the_hash_tells_flights_apart():
 
 
 def test_time_runs_on_through_a_reset_and_the_flight_repeats():
-    simulation = Simulation(load_scenario(weather="breeze", air_start=100))
+    simulation = Simulation(load_scenario(weather="strong", air_start=100))
     first = steps(simulation, 240).telemetry
     simulation.reset()
     assert [event.kind for event in simulation.events] == ["reset", "air_start"]
@@ -56,9 +57,9 @@ def test_time_runs_on_through_a_reset_and_the_flight_repeats():
 
 
 def test_a_snapshot_goes_on_identically_even_in_the_middle_of_a_change_of_weather():
-    scenario = load_scenario(air_start=300)
+    scenario = load_scenario(weather="strong", air_start=300)
     original = steps(Simulation(scenario), 200)
-    original.change_weather(load_weather("breeze").replace(qnh_hpa=990))
+    original.change_weather(load_weather("medium").replace(qnh_hpa=990))
     text = steps(original, 300).snapshot().model_dump_json()
     restored = Simulation(scenario)
     restored.restore(Snapshot.model_validate_json(text))
@@ -80,3 +81,16 @@ def test_inputs_are_limited_rounded_and_finite():
     assert ControlInput(3, -2, walk=0.1).axes == (1, -1, 0.10000000149011612, 0)
     with pytest.raises(InputError, match="finite"):
         ControlInput(float("nan"))
+
+
+def test_memory_stays_flat_over_five_hours_of_sky():
+    """Sampled every other second; bench/endurance.py flies every tick."""
+    air = Simulation(load_scenario(weather="strong")).atmosphere
+    blocks = []
+    for hour in range(5):
+        for second in range(3600 * hour, 3600 * (hour + 1), 2):
+            air.set_clock(120 * second)
+            air.velocity_ms(15.0 * second, 0.0, 900.0)
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert max(blocks[2:]) < max(blocks[:2]) + 60_000  # unbounded, each hour would add 40,000

@@ -26,11 +26,12 @@ def assert_is_finished(bag):
 
 
 def test_a_flight_to_its_landing_is_the_one_that_simulate_computes(tmp_path):
-    options = ("--site", "flat", "--air-start", 10, "--weather", "breeze")
-    flight = Flight(tmp_path, *options, "--until-landed", "--speed", 2)
+    options = ("first_glide",)
+    flight = Flight(tmp_path, *options, "--until-landed", "--speed", 4)
     assert flight.wait() == 0
     outcome = report("simulate", *options)
     landing = outcome["flights"][0]["landing"]
+    assert "Took off after" in flight.output
     assert f"Landing {landing['grade']}: " in flight.output
     assert f"{landing['target_distance_m']:.0f} m from the target" in flight.output
     assert flight.nodes() == {}

@@ -84,7 +84,7 @@ def test_a_deliberate_movement_takes_over_and_the_sources_keep_their_order(probe
     probe.held["keyboard"] = {"axes": [0.05]}
     assert probe.set("flight_model", "pilot", "auto").successful
     start_s = probe.status()["time_s"]
-    assert probe.status(lambda now: now["time_s"] > start_s + 0.5)["pilot"] == "auto"
+    assert probe.status(lambda now: now["time_s"] > start_s + 0.5)["source"] == "autopilot"
     for source, pitch in (("keyboard", -0.25), ("mine", -0.5), ("rig", -0.125), ("instructor", -7)):
         probe.held[source] = {"axes": [pitch], "buttons": [0, 1]}
         used = probe.next(
@@ -159,6 +159,15 @@ def test_wind_blends_in_while_flying(probe):
     assert (setup["reason"], setup["scenario"]["weather"]["wind_ms"]) == ("weather", 6)
     wind = probe.next(topics.ATMOSPHERE_WIND, lambda each: tick_of(each) > setup["tick"] + 240)
     assert 0 < wind.vector.y < wind.vector.x
+
+
+def test_thermals_are_shown_once_the_weather_has_them(probe):
+    assert probe.set("atmosphere", "weather", "strong").successful
+    shown = probe.next(topics.ATMOSPHERE_THERMALS, lambda each: len(each.markers) > 1)
+    assert {marker.ns for marker in shown.markers} == {"", "thermals", "clouds"}
+    probe.forget(topics.ATMOSPHERE_THERMALS)
+    assert probe.set("atmosphere", "wind_ms", 6).successful
+    probe.setup(lambda setup: setup["scenario"]["weather"]["wind_ms"] == 6)
 
 
 def test_wing_mass_student_and_site_wait_for_a_reset(probe):

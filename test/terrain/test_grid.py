@@ -26,10 +26,11 @@ def test_a_bilinear_surface_is_exact_and_its_edge_continues(east_m, north_m):
     assert SADDLE.covers(east_m, north_m) == (abs(east_m) <= 40 and -30 <= north_m <= 20)
 
 
-def test_the_ridge_is_400_m_high_with_a_good_launch_and_a_level_field():
-    site = load_site("ridge")
+@pytest.mark.parametrize(("name", "height_m"), [("ridge", 400), ("training_hill", 32)])
+def test_a_hill_has_its_height_a_good_launch_and_a_level_field(name, height_m):
+    site = load_site(name)
     grid, field = load_grid(site), site.landing
-    assert grid.height_m(0, 0) - grid.height_m(field.east_m, 0) == pytest.approx(400, abs=15)
+    assert grid.height_m(0, 0) - grid.height_m(field.east_m, 0) == pytest.approx(height_m, rel=0.06)
     assert 18 < launch_slope_deg(grid, site.launches[0]) < 25
     east_m, north_m = coordinates_m(site.grid)
     assert np.ptp(grid.heights_m[np.hypot(east_m - field.east_m, north_m) < field.radius_m]) < 0.5

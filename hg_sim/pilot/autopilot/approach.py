@@ -21,6 +21,7 @@ _WIDEST_S_M: Final = 45.0
 _MOST_AWAY_RAD: Final = 120.0 * RAD_PER_DEG
 _MOST_TURN_RAD: Final = 100.0 * RAD_PER_DEG
 _SHEAR_EXPONENT: Final = 0.2
+_LIFT_TO_LEAVE_MS: Final = 1.2
 _CLEARANCE_M: Final = 25.0
 
 
@@ -85,7 +86,10 @@ class Approach:
         spare_m = self._reach_m(senses, height_m, airspeed_ms) - distance_m
         if self._side * right_m > min(_WIDEST_S_M, 15.0 + 0.25 * spare_m):
             self._side = -self._side
-        holding_rad = min(math.pi / 2.0 + (gate_m + 25.0 - short_m) / 60.0, _MOST_AWAY_RAD)
+        # Where a slope's lift would hold it up for ever, it holds nearer the target, and faster.
+        lift_ms = max(0.0, senses.usual_lift_ms)
+        hold_m = (gate_m + 25.0) * max(0.3, 1.0 - lift_ms / _LIFT_TO_LEAVE_MS)
+        holding_rad = min(math.pi / 2.0 + (hold_m - short_m) / 60.0, _MOST_AWAY_RAD)
         away_rad = clamp(spare_m / 45.0, 0.0, max(holding_rad, 0.0))
         aim_rad = math.atan2(-right_m, max(short_m, 40.0))
         wanted_rad = lerp(aim_rad, 0.0, min(1.0, away_rad)) + self._side * away_rad
@@ -94,7 +98,9 @@ class Approach:
         flying_rad = wrap_angle(now.track_deg * RAD_PER_DEG - self._direction_rad)
         wanted_rad = clamp(wanted_rad, flying_rad - _MOST_TURN_RAD, flying_rad + _MOST_TURN_RAD)
         track_rad = self._direction_rad + wanted_rad
-        airspeed_ms = min(max(airspeed_ms, senses.wind_ms + 2.0), senses.top_ms)
+        airspeed_ms = min(
+            max(airspeed_ms + 3.0 * lift_ms * away_rad, senses.wind_ms + 2.0), senses.top_ms
+        )
         if away_rad > 0.5 and now.agl_m < height_m - 5.0:
             return follow_clear(senses, track_rad, airspeed_ms, _COMMITTED_M)
         return follow(senses, track_rad, airspeed_ms, CRUISE_BANK_RAD)

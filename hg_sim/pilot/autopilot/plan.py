@@ -9,6 +9,7 @@ from hg_sim.pilot.autopilot.fields import Field, field_in_reach, spare_height_m
 from hg_sim.pilot.autopilot.hands import Intent
 from hg_sim.pilot.autopilot.hunting import Hunt
 from hg_sim.pilot.autopilot.lookout import Lookout
+from hg_sim.pilot.autopilot.navigation import wind_on
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
 from hg_sim.pilot.autopilot.senses import Senses
 
@@ -112,10 +113,16 @@ class Plan:
         if now.agl_m > 30.0:
             if field is not self._home and spare_height_m(senses, self._home, 1.1) > 30.0:
                 field = self._home
-            elif spare_height_m(senses, field, 0.8) < 0.0:
+            elif spare_height_m(senses, field, 0.8) < 0.0 and not self._is_pinned(senses):
                 field = field_in_reach(senses)
         if self._approach is None or field is not self._approach.field:
             self._approach = Approach(senses, field)
+
+    def _is_pinned(self, senses: Senses) -> bool:
+        """In a strong wind on the face, pushing out is slow, but turning away leads to the lee."""
+        in_front = self._beat.out_m(senses.now.east_m, senses.now.north_m) > 0.0
+        home_rad = senses.bearing_rad(self._home.east_m, self._home.north_m)
+        return in_front and -wind_on(senses, home_rad)[0] > 0.5 * senses.trim_ms
 
     def _consider_circling(self, senses: Senses) -> None:
         now = senses.now

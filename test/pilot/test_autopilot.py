@@ -1,0 +1,121 @@
+import math
+import os
+import random
+from itertools import pairwise
+
+import pytest
+
+from hg_sim import ControlInput, Simulation, load_scenario, load_wing
+from hg_sim.config.catalogue import SCENARIOS
+from support import WING_NAMES
+from support.commands import hgsim
+from support.dems import LAUNCH, write_dem
+from support.piloted import finish, flight, flights
+
+
+def grades(results):
+    return [result.landing and result.landing.grade for result in results]
+
+
+@pytest.mark.parametrize("weather", ["calm", "breeze"])
+def test_every_wing_at_both_ends_of_its_range_launches_and_lands_softly_in_the_field(weather):
+    wings = map(load_wing, WING_NAMES)
+    results = flights(
+        {"wing": wing.name, "pilot_mass": mass_kg, "weather": weather}
+        for wing in wings
+        for mass_kg in (wing.pilot_mass_min_kg, wing.pilot_mass_max_kg)
+    )
+    assert grades(results) == ["soft"] * 22
+    assert all(result.landing.in_field for result in results)
+
+
+def test_on_weak_days_a_trainer_launches_and_comes_down_whole():
+    results = flights({"wing": "training", "weather": "weak", "seed": seed} for seed in range(200))
+    assert sum(grade in ("soft", "hard") for grade in grades(results)) >= 190
+
+
+def test_it_soars_the_ridge_for_20_minutes_turning_away_from_the_hill():
+    result = flight(wing="sport", weather="ridge", seconds=1260)
+    assert result.seconds == 1260
+    assert min(result.heights_m[60:]) > 0
+    beats = result.track[60:]
+    assert all(abs(math.remainder(now.heading_deg - 270, 360)) < 110 for now in beats)
+    assert sum(before.north_m * now.north_m < 0 for before, now in pairwise(beats)) >= 4
+
+
+def test_it_climbs_500_m_in_thermals_on_most_days():
+    options = {"wing": "sport", "weather": "medium", "enough_gain_m": 500}
+    results = flights(options | {"seed": seed} for seed in range(10))
+    assert sum(max(result.heights_m) >= 500 for result in results) >= 8
+
+
+def test_it_centres_a_thermal():
+    result = flight(scenario="thermal_centring", seconds=150)
+    last_turns = result.track[-45:]
+    east_m, north_m = (
+        sum(getattr(now, axis) for now in last_turns) / 45 for axis in ("east_m", "north_m")
+    )
+    assert math.dist((east_m, north_m), (-300, 35)) < 10
+
+
+def test_every_lesson_but_the_rotor_is_flown_to_the_field():
+    lessons = [name for name in SCENARIOS.built_in() if name != "lee_rotor"]
+    results = dict(zip(lessons, flights({"scenario": name} for name in lessons), strict=True))
+    assert all(each.landing.in_field and each.landing.grade != "crash" for each in results.values())
+    assert 120 < results["default"].seconds < 300
+
+
+def test_the_rotor_takes_a_wing_down_several_times_faster_than_still_air():
+    in_lee, in_calm = (flight(scenario="lee_rotor", seconds=60, wind=ms) for ms in (6, 0))
+    assert in_lee.heights_m[-1] < 2 * in_calm.heights_m[-1]
+
+
+def test_every_wing_gets_down_from_the_training_hill_despite_its_lift():
+    options = {"site": "training_hill", "weather": "breeze", "seconds": 400}
+    assert grades(flights(options | {"wing": wing} for wing in WING_NAMES)) == ["soft"] * 11
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_it_takes_over_from_a_flailing_student(seed):
+    chance = random.Random(seed)
+    simulation = Simulation(
+        load_scenario(
+            wing=chance.choice(WING_NAMES),
+            site=chance.choice(["ridge", "training_hill", "flat"]),
+            weather=chance.choice(["calm", "breeze"]),
+            air_start=110,
+        )
+    )
+    for _ in range(6):
+        control = ControlInput(chance.uniform(-1, 1), chance.uniform(-1, 1), weight_shift=True)
+        for _ in range(400):
+            if simulation.telemetry.agl_m > 45:
+                simulation.step(control)
+    assert finish(simulation).landing.grade == "soft"
+
+
+@pytest.mark.parametrize(
+    ("control", "ticks"),
+    [(ControlInput(turn=1), 400), (ControlInput(run=True), 100), (ControlInput(run=True), 330)],
+    ids=["facing_the_hill", "running", "just_airborne"],
+)
+def test_it_takes_over_on_the_launch(control, ticks):
+    simulation = Simulation(load_scenario(site="training_hill"))
+    for _ in range(ticks):
+        simulation.step(control)
+    assert finish(simulation).landing.grade == "soft"
+
+
+def test_on_level_ground_it_stands():
+    assert {now.phase for now in flight(site="flat", seconds=5).track} == {"standing"}
+
+
+@pytest.mark.parametrize("weather", ["calm", "breeze"])
+def test_it_flies_a_site_made_from_an_elevation_model(weather):
+    """HGSIM_TEST_DEM and HGSIM_TEST_LAUNCH put real ground in place of the generated hill."""
+    dem = os.environ.get("HGSIM_TEST_DEM") or write_dem("hill.tif")
+    hgsim(
+        "site", "add", "hill", "--dem", dem, "--launch", os.environ.get("HGSIM_TEST_LAUNCH", LAUNCH)
+    )
+    landing = flight(site="hill", weather=weather).landing
+    assert (landing.grade, landing.in_field) == ("soft", True)

@@ -1,0 +1,47 @@
+"""Whole flights by the autopilot, on every core."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+from hg_sim import Simulation, load_scenario
+from hg_sim.judging import judge
+from hg_sim.pilot.autopilot.pilot import Autopilot
+
+
+class Result(NamedTuple):
+    landing: object
+    seconds: float
+    heights_m: list
+    """Over the start, once a second."""
+    track: list
+
+
+def finish(simulation, seconds=3600, enough_gain_m=None):
+    autopilot, track = Autopilot(simulation), []
+    start_m, start_tick = simulation.telemetry.altitude_m, simulation.tick
+    landing = None
+    while not simulation.finished and simulation.tick - start_tick < seconds * 120:
+        simulation.step(autopilot.control(simulation.telemetry))
+        for event in simulation.events:
+            if event.kind == "touchdown":
+                landing = judge(event.figures, simulation.scenario.site.landing)
+        if simulation.tick % 120 == 0:
+            track.append(simulation.telemetry)
+            if enough_gain_m and track[-1].altitude_m - start_m >= enough_gain_m:
+                break
+    return Result(landing, len(track), [now.altitude_m - start_m for now in track], track)
+
+
+def flight(seconds=3600, enough_gain_m=None, **options):
+    return finish(Simulation(load_scenario(**options)), seconds, enough_gain_m)
+
+
+def _without_track(options):
+    return flight(**options)._replace(track=[])
+
+
+def flights(all_options):
+    # Spawned, since this process may have ROS's threads running.
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(_without_track, all_options))
