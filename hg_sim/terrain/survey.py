@@ -20,6 +20,8 @@ _WORST_GLIDE_RATIO = 6.0
 _FIELD_CANDIDATES = 2000
 _FIELD_MAX_OFF_HEADING_DEG = 75.0
 _LEVEL_DEG = 0.5
+_APPROACH_RADIUS_M = 300.0
+_OPEN_DEG = 1.5
 _FIELD_MAX_SLOPE_DEG = 5.0
 _LINE_OF_GLIDE_SAMPLES = 24
 
@@ -95,20 +97,21 @@ def _steeper_spot(grid: HeightGrid, frame: LocalFrame) -> str:
 
 
 def _flattest_field(grid: HeightGrid, launch: Launch) -> tuple[float, float]:
-    """Level ground in front of the launch and within an easy glide, and of that the nearest."""
+    """The nearest level, open ground in front of the launch and within an easy glide."""
     east_m, north_m = coordinates_m(grid.layout)
     distance_m = np.hypot(east_m, north_m)
     heading_rad = math.radians(launch.heading_deg)
     ahead_m = east_m * math.sin(heading_rad) + north_m * math.cos(heading_rad)
     launch_m = grid.height_m(0.0, 0.0)
     drop_m = launch_m - grid.heights_m
-    slope_deg = np.degrees(np.arctan(_relief_m(grid) / (2.0 * _FIELD_RADIUS_M)))
+    slope_deg = _unevenness_deg(grid, _FIELD_RADIUS_M)
 
     in_front = ahead_m > distance_m * math.cos(math.radians(_FIELD_MAX_OFF_HEADING_DEG))
     clear_of_launch = distance_m >= _FIELD_RADIUS_M
     # In degrees of slope: each point of glide ratio beyond an easy one costs as much as five.
     glide_ratio = distance_m / np.maximum(drop_m, 1.0)
     cost = np.maximum(slope_deg, _LEVEL_DEG) + 0.3 * glide_ratio
+    cost += 0.5 * np.maximum(_unevenness_deg(grid, _APPROACH_RADIUS_M), _OPEN_DEG)
     cost += 5.0 * np.maximum(0.0, glide_ratio - _FIELD_GLIDE_RATIO)
     cost = cost + np.where(in_front, 0.0, 1e3) + np.where(clear_of_launch, 0.0, 1e6)
     spots = {
@@ -121,14 +124,17 @@ def _flattest_field(grid: HeightGrid, launch: Launch) -> tuple[float, float]:
     return spots[best]
 
 
-def _relief_m(grid: HeightGrid) -> np.typing.NDArray[np.float32]:
-    """Highest less lowest, within a field's radius of each point."""
-    reach = max(1, round(_FIELD_RADIUS_M / grid.layout.cell_m))
+def _unevenness_deg(grid: HeightGrid, radius_m: float) -> np.typing.NDArray[np.float32]:
+    """From the lowest ground to the highest, across a square around each point."""
+    reach = max(1, round(radius_m / grid.layout.cell_m))
     highest = lowest = np.pad(grid.heights_m, reach, mode="edge")
     for axis in (0, 1):
         highest = sliding_window_view(highest, 2 * reach + 1, axis=axis).max(axis=-1)
         lowest = sliding_window_view(lowest, 2 * reach + 1, axis=axis).min(axis=-1)
-    return highest - lowest
+    angles_deg: np.typing.NDArray[np.float32] = np.degrees(
+        np.arctan((highest - lowest) / (2.0 * radius_m))
+    )
+    return angles_deg
 
 
 def _in_sight(grid: HeightGrid, east_m: float, north_m: float) -> bool:

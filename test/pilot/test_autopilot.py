@@ -66,8 +66,14 @@ def test_every_lesson_but_the_rotor_is_flown_to_the_field():
 
 
 def test_the_rotor_takes_a_wing_down_several_times_faster_than_still_air():
-    in_lee, in_calm = (flight(scenario="lee_rotor", seconds=60, wind=ms) for ms in (6, 0))
-    assert in_lee.heights_m[-1] < 2 * in_calm.heights_m[-1]
+    def loss_m(wind_ms):
+        simulation = Simulation(load_scenario("lee_rotor", wind=wind_ms))
+        start_m = simulation.telemetry.altitude_m
+        for _ in range(40 * 120):
+            simulation.step()
+        return start_m - simulation.telemetry.altitude_m
+
+    assert loss_m(6) > 3 * loss_m(0)
 
 
 def test_every_wing_gets_down_from_the_training_hill_despite_its_lift():

@@ -131,7 +131,7 @@ def test_the_heading_and_the_field_are_proposed(tmp_path):
     grid = read_dem(write_dem(tmp_path / "hill.tif"), CENTRE, 2500)
     site = survey_site("hill", grid, CENTRE, None, None)
     assert site.launches[0].heading_deg == 270
-    assert (site.landing.east_m, site.landing.north_m) == pytest.approx((-1120, 0), abs=40)
+    assert (site.landing.east_m, site.landing.north_m) == pytest.approx((-1260, 0), abs=40)
 
 
 def test_a_shallow_launch_is_warned_of_with_a_steeper_spot(tmp_path):

@@ -9,6 +9,7 @@ from hg_sim.pilot.autopilot.senses import Senses
 
 _SPEEDS: Final = 6
 _WIND_ON_THE_WAY_DOWN: Final = 0.8
+_NO_HEADWAY_SLOPE: Final = 10.0
 _PATH_SAMPLES: Final = 12
 _CROSSING_CLEARANCE_M: Final = 25.0
 _OBSTACLE_M: Final = 15.0
@@ -31,15 +32,14 @@ def flattest_glide(
     senses: Senses, track_rad: float, wind_share: float = 1.0
 ) -> tuple[float, float]:
     """The airspeed that goes furthest over the ground, and the height it loses for each metre."""
-    best_ms, best_slope = senses.top_ms, math.inf
+    best_ms, best_slope = senses.top_ms, _NO_HEADWAY_SLOPE
     slowest_ms = min(senses.safe_ms, best_ms)
     step_ms = (best_ms - slowest_ms) / _SPEEDS
     for step in range(_SPEEDS + 1):
         airspeed_ms = slowest_ms + step * step_ms
         way_ms = lerp(airspeed_ms, groundspeed_ms(senses, track_rad, airspeed_ms), wind_share)
-        slope = (senses.sink_ms(airspeed_ms) + _SINK_PER_GUST * senses.gustiness_ms) / max(
-            way_ms, 0.1
-        )
+        sink_ms = senses.sink_ms(airspeed_ms) + _SINK_PER_GUST * senses.gustiness_ms
+        slope = sink_ms / way_ms if way_ms > 0.0 else math.inf
         if slope < best_slope:
             best_ms, best_slope = airspeed_ms, slope
     return best_ms, best_slope

@@ -21,6 +21,7 @@ _RIDGE_WORKS_MS: Final = 2.8
 _BELOW_LAUNCH_M: Final = 50.0
 _USUAL_SOAR_S: Final = 1800.0
 _AWAY_FLOOR_M: Final = 300.0
+_SPEED_IN_HAND: Final = 1.35
 _REVIEW_S: Final = 2.0
 _SOARING_CAUTION: Final = 1.3
 _CIRCUIT_HEIGHT_M: Final = 90.0
@@ -54,6 +55,7 @@ class Plan:
         ground = senses.ground
         launch, aim = scenario.launch_site, scenario.site.landing.aim
         launch_m = ground(launch.east_m, launch.north_m)
+        self._launch_m: Final = launch_m
         self._home: Final = Field(aim.east_m, aim.north_m, ground(aim.east_m, aim.north_m))
         self._beat: Final = RidgeBeat(
             (launch.east_m, launch.north_m, launch_m),
@@ -106,7 +108,9 @@ class Plan:
         now = senses.now
         self._spare_m = spare_height_m(senses, self._home, _SOARING_CAUTION) - _CIRCUIT_HEIGHT_M
         reserve_m = _RESUME_RESERVE_M if self._approach else 0.0
-        if now.time_s < self._soar_until_s and self._spare_m > reserve_m:
+        if now.time_s < self._soar_until_s and (
+            self._spare_m > reserve_m or self._is_held_up(senses)
+        ):
             self._approach = None
             return
         field = self._approach.field if self._approach else self._home
@@ -117,6 +121,17 @@ class Plan:
                 field = field_in_reach(senses)
         if self._approach is None or field is not self._approach.field:
             self._approach = Approach(senses, field)
+
+    def _is_held_up(self, senses: Senses) -> bool:
+        """On the beat and above the launch, with the speed in hand to leave it at will."""
+        now = senses.now
+        return (
+            self._approach is None
+            and now.altitude_m > self._launch_m - _BELOW_LAUNCH_M
+            and self._beat.out_m(now.east_m, now.north_m) > 0.0
+            and senses.usual_lift_ms > 0.5 * senses.sink_ms(senses.trim_ms)
+            and senses.top_ms > _SPEED_IN_HAND * senses.wind_ms
+        )
 
     def _is_pinned(self, senses: Senses) -> bool:
         """In a strong wind on the face, pushing out is slow, but turning away leads to the lee."""

@@ -19,6 +19,7 @@ _SLOWING_LOAD: Final = 0.2  # a wing that is losing speed drops its nose
 _LEAST_LOAD: Final = 0.85
 _CALM_FLARE_RATIO: Final = 1.2
 _WINDY_FLARE_RATIO: Final = 0.95
+_BALLOONING_RATIO: Final = 1.6  # any faster, and a flare would throw the wing back up
 _WINDY_MS: Final = 4.0
 
 
@@ -44,6 +45,7 @@ class Touchdown:
         )
         slow = now.airspeed_ms < ratio * senses.stall_ms
         falling = sink_ms > 0.8 and now.agl_m < 0.45 * sink_ms
+        falling = falling and now.airspeed_ms < _BALLOONING_RATIO * senses.stall_ms
         if falling or (slow and now.agl_m < _SKIM_M + _FLARE_WINDOW_M):
             self._flaring = True
         if self._flaring:
