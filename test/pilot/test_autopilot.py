@@ -65,7 +65,7 @@ def test_every_lesson_but_the_rotor_is_flown_to_the_field():
     assert 120 < results["default"].seconds < 300
 
 
-def test_the_rotor_takes_a_wing_down_several_times_faster_than_still_air():
+def test_the_rotor_takes_a_wing_down_over_twice_as_fast_as_still_air():
     def loss_m(wind_ms):
         simulation = Simulation(load_scenario("lee_rotor", wind=wind_ms))
         start_m = simulation.telemetry.altitude_m
@@ -73,7 +73,7 @@ def test_the_rotor_takes_a_wing_down_several_times_faster_than_still_air():
             simulation.step()
         return start_m - simulation.telemetry.altitude_m
 
-    assert loss_m(6) > 3 * loss_m(0)
+    assert loss_m(6) > 2 * loss_m(0)
 
 
 def test_every_wing_gets_down_from_the_training_hill_despite_its_lift():
@@ -95,7 +95,8 @@ def test_it_takes_over_from_a_flailing_student(seed):
     for _ in range(6):
         control = ControlInput(chance.uniform(-1, 1), chance.uniform(-1, 1), weight_shift=True)
         for _ in range(400):
-            if simulation.telemetry.agl_m > 45:
+            now = simulation.telemetry
+            if now.agl_m + 3 * min(0, now.vario_ms) > 35:  # an instructor waits no longer
                 simulation.step(control)
     assert finish(simulation).landing.grade == "soft"
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from hg_sim.simulation import Simulation
 
 _DECIDE_EVERY_TICKS: Final = 24
+_UPSET_BANK_DEG: Final = 58.0
+_UPSET_SINK_MS: Final = 7.0
 _CLIMB_OUT_S: Final = 6.0
 _CLIMB_OUT_M: Final = 8.0
 
@@ -58,7 +60,7 @@ class Autopilot:
             )
 
         climbing_out = now.time_s - self._left_ground_s < _CLIMB_OUT_S and now.agl_m < _CLIMB_OUT_M
-        if deciding and climbing_out:
+        if deciding and (climbing_out or _is_upset(senses)):
             self._intent = Intent(senses.safe_ms, 0.0)
         elif deciding:
             self._intent = self._plan.decide(senses, _DECIDE_EVERY_TICKS * TICK_S)
@@ -70,3 +72,9 @@ class Autopilot:
         if self._touchdown is not None:
             return self._touchdown.control(senses, self._intent.bank_rad)
         return hold(senses, self._intent)
+
+
+def _is_upset(senses: Senses) -> bool:
+    """In a spiral or a dive, the only plan is to level the wing and let it pull out."""
+    now = senses.now
+    return abs(now.bank_deg) > _UPSET_BANK_DEG or -now.air_velocity_ms[2] > _UPSET_SINK_MS
