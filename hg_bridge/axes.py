@@ -1,13 +1,14 @@
 """From a device's readings to controls, by its calibration."""
 
 import math
-from collections.abc import Sequence
 
-from hg_bridge.rig import Axis, Input
-from hg_common.scalars import clamp, lag_fraction
+from hg_bridge.protocols.decoder import Reading
+from hg_bridge.rig import Axis, Input, Switch
+from hg_common.scalars import clamp, lag_fraction, lerp, move_towards
 
 _BROKEN_SHARE = 0.25  # of its whole travel, by which an axis must overshoot to count as broken
 _RECENTER_REACH = 0.5
+_GOING_PRONE_S = 2.0
 
 
 class BadReading(Exception):  # noqa: N818 (it is the reading that is bad, not the program)
@@ -20,63 +21,77 @@ class Calibration:
     def __init__(self, settings: Input) -> None:
         self._axes = settings.axes
         self._switches = settings.switches
-        self._fields: Sequence[float] = ()
+        self._reading: Reading = {}
         self._smoothed: dict[str, float] = {}
+        self._prone = 0.0
         self._last_s = -math.inf
 
-    def apply(self, fields: Sequence[float], now_s: float) -> dict[str, float]:
+    def apply(self, reading: Reading, now_s: float, *, flying: bool = True) -> dict[str, float]:
+        since_s = now_s - self._last_s
         controls = {
-            name: float((_field(fields, name, each.field) > each.threshold) != each.invert)
-            for name, each in self._switches.items()
+            name: float(is_on(reading, name, each)) for name, each in self._switches.items()
         }
-        shaped = {
-            name: _shaped(axis, _travel(fields, name, axis)) for name, axis in self._axes.items()
-        }
-        for name, value in shaped.items():
-            lag_s = self._axes[name].smoothing_s
-            gap = self._smoothed.get(name, value) - value
-            remaining = 1.0 - lag_fraction(now_s - self._last_s, lag_s) if lag_s else 0.0
-            self._smoothed[name] = value + gap * remaining
-        self._fields, self._last_s = fields, now_s
+        prone = move_towards(self._prone, float(flying), since_s / _GOING_PRONE_S)
+        travels = {name: travel(reading, name, axis, prone) for name, axis in self._axes.items()}
+        for name, axis in self._axes.items():
+            value = _shaped(axis, clamp(travels[name], -1.0, 1.0))
+            kept = 1.0 - lag_fraction(since_s, axis.smoothing_s) if axis.smoothing_s else 0.0
+            self._smoothed[name] = lerp(value, self._smoothed.get(name, value), kept)
+        self._reading, self._prone, self._last_s = reading, prone, now_s
         return controls | self._smoothed
 
     def recenter(self) -> None:
-        """Take the newest reading as the centre. Call only once there is one."""
-        fields = self._fields
+        """Take the newest reading as the centre of the posture in use. Call once there is one."""
+        reading, axes = self._reading, {}
         for name, axis in self._axes.items():
-            if abs(_travel(fields, name, axis)) > _RECENTER_REACH:
-                raise BadReading(
-                    f"{name} is over half-way to its end; let the bar hang, and try again"
-                )
-        self._axes = {
-            name: axis.replace(center=fields[axis.field]) for name, axis in self._axes.items()
-        }
+            if abs(travel(reading, name, axis, self._prone)) > _RECENTER_REACH:
+                raise BadReading(f"{name} is over half-way to its end; let the bar hang, and retry")
+            standing = axis.standing_center is not None and self._prone < 0.5
+            key = "standing_center" if standing else "center"
+            axes[name] = axis.replace(**{key: _raw(reading, name, axis)})
+        self._axes = axes
 
 
-def _field(fields: Sequence[float], name: str, index: int) -> float:
-    if index >= len(fields):
-        raise BadReading(
-            f"{name} is field {index}, but the lines have only {len(fields)}, counted from 0"
-        )
-    return fields[index]
+def is_on(reading: Reading, name: str, switch: Switch) -> bool:
+    return (_field(reading, name, switch.field) > switch.threshold) != switch.invert
 
 
-def _travel(fields: Sequence[float], name: str, axis: Axis) -> float:
-    reading = _field(fields, name, axis.field)
+def travel(reading: Reading, name: str, axis: Axis, prone: float = 1.0) -> float:
+    """-1 at `min`, 0 at the centre and 1 at `max`; a little more beyond them."""
+    raw = _raw(reading, name, axis)
     low, high = sorted((axis.min, axis.max))
     margin = _BROKEN_SHARE * (high - low)
-    if not low - margin <= reading <= high + margin:
+    if not low - margin <= raw <= high + margin:
         raise BadReading(
-            f"{name} reads {reading:g}, far outside its calibration of {low:g} to {high:g}; "
+            f"{name} reads {raw:g}, far outside its calibration of {low:g} to {high:g}; "
             "look for a broken wire, or calibrate again"
         )
-    towards_max = (reading - axis.center) / (axis.max - axis.center)
-    travel = (
-        towards_max if towards_max >= 0.0 else (reading - axis.center) / (axis.center - axis.min)
+    center = (
+        axis.center
+        if axis.standing_center is None
+        else lerp(axis.standing_center, axis.center, prone)
     )
-    return clamp(travel, -1.0, 1.0)
+    towards_max = (raw - center) / (axis.max - center)
+    return towards_max if towards_max >= 0.0 else (raw - center) / (center - axis.min)
 
 
-def _shaped(axis: Axis, travel: float) -> float:
-    size = max(0.0, abs(travel) - axis.dead_zone) / (1.0 - axis.dead_zone)
-    return math.copysign((1.0 - axis.expo) * size + axis.expo * size**3, travel)
+def _raw(reading: Reading, name: str, axis: Axis) -> float:
+    value = _field(reading, name, axis.field)
+    if axis.against is None:
+        return value
+    other = _field(reading, name, axis.against)
+    total = abs(value) + abs(other)
+    if total == 0.0:
+        raise BadReading(f"{name} has no load on either cell")
+    return (value - other) / total
+
+
+def _field(reading: Reading, name: str, field: str) -> float:
+    if field not in reading:
+        raise BadReading(f"{name} is field {field}, but the lines have {', '.join(reading)}")
+    return reading[field]
+
+
+def _shaped(axis: Axis, position: float) -> float:
+    size = max(0.0, abs(position) - axis.dead_zone) / (1.0 - axis.dead_zone)
+    return math.copysign((1.0 - axis.expo) * size + axis.expo * size**3, position)

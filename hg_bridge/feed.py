@@ -3,18 +3,22 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Any
 
+from hg_bridge.flight_source import FlightSource, Pulse
 from hg_bridge.protocols.sample import FlightSample
-from hg_common import standard_atmosphere
+from hg_common import standard_atmosphere, topics
 from hg_common.errors import InputError
 from hg_common.geodesy import LocalFrame
 from hg_common.messages import Message, quaternion_of, reports_of, tick_of, vector_of
 from hg_common.rotations import rotate
-from hg_common.units import TICK_HZ, ZERO_CELSIUS_K, compass_deg
+from hg_common.topics import Topic
+from hg_common.units import GRAVITY_MS2, TICK_HZ, ZERO_CELSIUS_K, compass_deg
 
-SILENCE_S = 0.4  # four missed messages of flight/status
+STREAMS = (topics.FLIGHT_ODOM, topics.FLIGHT_AIRFLOW, topics.FLIGHT_IMU)
+_SILENCE_S = 0.4  # four missed messages of flight/status
 _CREEPING_MS = 0.05
 
 
@@ -29,26 +33,25 @@ class _Place:
 class _Status:
     heard_s: float
     paused: bool
+    stalled: bool
     qnh_pa: float
     sea_level_temperature_k: float
+    ground_m: float
 
 
-class FlightFeed:
+class FlightFeed(FlightSource):
     """ROS's thread replaces whole values and the devices' threads read them, so there is no lock.
 
-    Odometry is kept unparsed, since most ticks are never sent to any instrument.
+    The streams are kept unparsed, since most ticks are never sent to any instrument. Nothing is
+    remembered from one tick to the next, so time may run backwards, as in a looped bag.
     """
 
-    def __init__(self, parse_odom: Callable[[bytes], Message]) -> None:
+    def __init__(self, parse: Callable[[Topic, bytes], Message]) -> None:
         self.tick = 0
-        self._parse_odom = parse_odom
+        self._parse = parse
         self._place: _Place | None = None
         self._status: _Status | None = None
-        self._odom = b""
-
-    @property
-    def paused(self) -> bool:
-        return self._status is not None and self._status.paused
+        self._newest: dict[Topic, bytes] = {}
 
     def hear_setup(self, text: Message) -> None:
         try:
@@ -68,41 +71,86 @@ class FlightFeed:
             self._status = _Status(
                 now_s,
                 values["paused"] == "true",
+                values["stalled"] == "true",
                 float(values["qnh_pa"]),
                 float(values["sea_level_temperature_k"]),
+                float(values["altitude_m"]) - float(values["agl_m"]),
             )
+            self.flying = values["phase"] == "flying"
         except (ValueError, LookupError):
-            raise InputError("flight/status lacks paused or the air's pressure") from None
+            raise InputError("flight/status lacks some of the telemetry") from None
         self.tick = tick_of(message)
 
-    def hear_odom(self, data: bytes) -> None:
-        self._odom = data
+    def hear(self, topic: Topic, data: bytes) -> None:
+        self._newest[topic] = data
 
-    def sample(self, now_s: float) -> FlightSample | None:
-        """From the newest tick; None until there has been one."""
+    def pulse(self, now_s: float) -> Pulse:
+        status = self._status
+        if status is None or now_s - status.heard_s > _SILENCE_S:
+            return "dead"
+        return "paused" if status.paused else "running"
+
+    def sample(self, _now_s: float) -> FlightSample | None:
         place, status = self._place, self._status
-        if not (place and status and self._odom):
+        if not (place and status and len(self._newest) == len(STREAMS)):
             return None
-        odom = self._parse_odom(self._odom)
+        odom, airflow, imu = (self._parse(topic, self._newest[topic]) for topic in STREAMS)
         east_m, north_m, altitude_m = vector_of(odom.pose.pose.position)
-        orientation = quaternion_of(odom.pose.pose.orientation)
-        east_ms, north_ms, up_ms = rotate(orientation, vector_of(odom.twist.twist.linear))
-        groundspeed_ms = math.hypot(east_ms, north_ms)
-        if groundspeed_ms < _CREEPING_MS:
-            east_ms, north_ms, _ = rotate(orientation, (1.0, 0.0, 0.0))
         latitude_deg, longitude_deg = place.frame.geographic(east_m, north_m)
-        sea_level_k = status.sea_level_temperature_k
-        return FlightSample(
+        qnh_pa, sea_level_k = status.qnh_pa, status.sea_level_temperature_k
+        density_kgm3 = standard_atmosphere.density_kgm3(
+            altitude_m, standard_atmosphere.sea_level_density_kgm3(qnh_pa, sea_level_k)
+        )
+        airspeed_ms = math.hypot(*vector_of(airflow.vector))
+        sample = FlightSample(
             utc=place.start_utc + timedelta(seconds=tick_of(odom) / TICK_HZ),
-            live=now_s - status.heard_s < SILENCE_S,
             latitude_deg=latitude_deg,
             longitude_deg=longitude_deg,
             altitude_m=altitude_m,
+            agl_m=max(0.0, altitude_m - status.ground_m),
             geoid_separation_m=place.geoid_separation_m,
-            groundspeed_ms=groundspeed_ms,
-            track_deg=compass_deg(east_ms, north_ms),
-            vario_ms=0.0 if status.paused else up_ms,  # or a paused vario would beep on
-            pressure_pa=standard_atmosphere.pressure_pa(altitude_m, status.qnh_pa, sea_level_k),
+            airspeed_ms=airspeed_ms,
+            pressure_pa=standard_atmosphere.pressure_pa(altitude_m, qnh_pa, sea_level_k),
+            qnh_pa=qnh_pa,
+            dynamic_pressure_pa=0.5 * density_kgm3 * airspeed_ms**2,
             temperature_c=standard_atmosphere.temperature_k(altitude_m, sea_level_k)
             - ZERO_CELSIUS_K,
+            stalled=status.stalled,
+            **_motion(odom, airflow, imu),
         )
+        if status.paused:  # or a vario would beep on, and a platform go on turning
+            return replace(
+                sample, vario_ms=0.0, total_energy_ms=0.0, netto_ms=0.0, rates_rads=(0.0, 0.0, 0.0)
+            )
+        return sample
+
+
+def _motion(odom: Message, airflow: Message, imu: Message) -> dict[str, Any]:
+    orientation = quaternion_of(odom.pose.pose.orientation)
+    velocity_ms = rotate(orientation, vector_of(odom.twist.twist.linear))
+    flow_ms = rotate(orientation, vector_of(airflow.vector))
+    wind_ms = [ground - air for ground, air in zip(velocity_ms, flow_ms, strict=True)]
+    nose, left = rotate(orientation, (1.0, 0.0, 0.0)), rotate(orientation, (0.0, 1.0, 0.0))
+    force_ms2 = vector_of(imu.linear_acceleration)
+    # The work that the air's forces do on the glider, which is its sink once speed is allowed for.
+    power = sum(
+        force * flow for force, flow in zip(force_ms2, vector_of(airflow.vector), strict=True)
+    )
+    groundspeed_ms = math.hypot(*velocity_ms[:2])
+    heading_deg = compass_deg(*nose[:2])
+    return {
+        "groundspeed_ms": groundspeed_ms,
+        "track_deg": compass_deg(*velocity_ms[:2])
+        if groundspeed_ms > _CREEPING_MS
+        else heading_deg,
+        "vario_ms": velocity_ms[2],
+        "total_energy_ms": wind_ms[2] + power / GRAVITY_MS2,
+        "netto_ms": wind_ms[2],
+        "wind_ms": math.hypot(*wind_ms[:2]),
+        "wind_from_deg": compass_deg(-wind_ms[0], -wind_ms[1]),
+        "heading_deg": heading_deg,
+        "bank_deg": math.degrees(math.atan2(left[2], math.hypot(*left[:2]))),
+        "pitch_deg": math.degrees(math.atan2(nose[2], math.hypot(*nose[:2]))),
+        "specific_force_ms2": force_ms2,
+        "rates_rads": vector_of(odom.twist.twist.angular),
+    }

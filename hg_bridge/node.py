@@ -1,9 +1,9 @@
 """`serial_bridge`: a rig's devices on the one side, and the topics on the other."""
 
 import time
-from array import array
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field
@@ -13,8 +13,10 @@ from std_srvs.srv import SetBool, Trigger
 
 from hg_bridge.axes import BadReading
 from hg_bridge.controls import RigControls
-from hg_bridge.feed import FlightFeed
-from hg_bridge.link import Link
+from hg_bridge.device_topics import DeviceTopics
+from hg_bridge.feed import STREAMS, FlightFeed
+from hg_bridge.link import Link, stop_all
+from hg_bridge.protocols.decoder import Reading
 from hg_bridge.rig import load_rig
 from hg_common import topics
 from hg_common.control import ControlInput
@@ -24,7 +26,6 @@ from hg_common.settings import Settings
 
 SOURCE = "rig"
 _REPEAT_S = 0.02
-_CLOSING_S = 0.5
 
 
 class _Parameters(Settings):
@@ -35,24 +36,29 @@ class SerialBridgeNode(Node):
     def __init__(self) -> None:
         super().__init__("serial_bridge")
         rig = load_rig(Path(self.declare_settings(_Parameters).rig))
-        odom_class = message_class(topics.FLIGHT_ODOM.type_name)
-        self._feed = FlightFeed(lambda data: deserialize_message(data, odom_class))
+        self._feed = FlightFeed(
+            lambda topic, data: deserialize_message(data, message_class(topic.type_name))
+        )
+        self._device_topics = {
+            each.name: DeviceTopics(self, each) for each in rig.devices if each.input
+        }
         self._pressed: deque[str] = deque()
         self._controls = RigControls(rig, self._send_control, self._pressed.append)
         self._links = [
-            Link(device, self._controls, self._feed.sample, self._send_reading)
-            for device in rig.devices
+            Link(device, self._controls, self._feed, self._send_reading) for device in rig.devices
         ]
         self._sent_s = 0.0
         self._levels: list[str] = []
 
-        inputs = [topics.rig_axes(device.name) for device in rig.devices if device.input]
-        self.advertise(topics.CONTROL, *inputs)
+        self.advertise(topics.CONTROL)
+        for each in self._device_topics.values():
+            self.advertise(*each.topics.values())
         self._reset: Client[Message, Message] = self.create_client(Trigger, topics.RESET_SERVICE)
         self._pause: Client[Message, Message] = self.create_client(SetBool, topics.PAUSE_SERVICE)
         self.create_service(Trigger, topics.RECENTER_SERVICE, self._recenter)
         if any(device.output for device in rig.devices):
-            self.subscribe(topics.FLIGHT_ODOM, self._feed.hear_odom, NEWEST_ONLY, raw=True)
+            for topic in STREAMS:
+                self.subscribe(topic, partial(self._feed.hear, topic), NEWEST_ONLY, raw=True)
         self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
         self.subscribe(topics.FLIGHT_SETUP, self._feed.hear_setup)
         for link in self._links:
@@ -69,16 +75,12 @@ class SerialBridgeNode(Node):
             if self._pressed.popleft() == "reset":
                 self._reset.call_async(Trigger.Request())
             else:
-                self._pause.call_async(SetBool.Request(data=not self._feed.paused))
+                self._pause.call_async(SetBool.Request(data=self._feed.pulse(now_s) != "paused"))
         self._announce_faults()
         return _REPEAT_S
 
     def finish(self, _spin: Callable[[float], None]) -> None:
-        for link in self._links:
-            link.stop()
-        end_s = time.monotonic() + _CLOSING_S
-        for link in self._links:
-            link.join(max(0.0, end_s - time.monotonic()))
+        stop_all(self._links)
 
     def _announce_faults(self) -> None:
         """A lost bar should not wait for the next second's report."""
@@ -100,18 +102,15 @@ class SerialBridgeNode(Node):
         self.send(topics.CONTROL, joy)
         self._sent_s = time.monotonic()
 
-    def _send_reading(self, device: str, fields: Sequence[float]) -> None:
-        topic = topics.rig_axes(device)
-        joy = stamped(self, topic, device, self.tick)
-        joy.axes = array("f", fields)
-        self.send(topic, joy)
+    def _send_reading(self, device: str, reading: Reading) -> None:
+        self._device_topics[device].send(reading, self.tick)
 
     def _recenter(self, _request: Message, response: Message) -> Message:
         now_s = time.monotonic()
         live = [
-            link.calibration
-            for link in self._links
-            if link.calibration and self._controls.is_live(link.device.name, now_s)
+            each.intake.calibration
+            for each in self._links
+            if each.intake and self._controls.is_live(each.name, now_s)
         ]
         try:
             for calibration in live:

@@ -10,6 +10,7 @@ class Outbox:
     def __init__(self) -> None:
         self.sent = 0
         self.dropped = 0
+        self.stalled = False
         self._lines: deque[bytes] = deque(maxlen=_MAX_LINES)
         self._unfinished = b""
 
@@ -18,13 +19,14 @@ class Outbox:
 
     def add(self, lines: list[bytes]) -> None:
         self.dropped += max(0, len(self._lines) + len(lines) - _MAX_LINES)
-        self._lines.extend(lines)
+        self._lines.extend(filter(None, lines))
 
     def drain(self, write: Callable[[bytes], int]) -> None:
         while self:
             line = self._unfinished or self._lines[0]
             taken = write(line)
-            if not taken:
+            self.stalled = not taken
+            if self.stalled:
                 return
             if not self._unfinished:
                 self._lines.popleft()
@@ -33,4 +35,5 @@ class Outbox:
 
     def clear(self) -> None:
         self._lines.clear()
+        self.stalled = False
         self._unfinished = b""

@@ -1,8 +1,15 @@
-"""A port that never blocks. pyserial opens it; its own writes would spin while a display stalls."""
+"""Ports that never block: serial, TCP and UDP.
 
+pyserial only opens a serial port, since its own writes would spin while a display stalls.
+"""
+
+import contextlib
 import errno
 import os
+import selectors
+import socket
 import termios
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import serial
@@ -10,13 +17,18 @@ import serial
 from hg_common.errors import InputError, quote
 
 _READ_BYTES = 4096
+_SEND_BUFFER_BYTES = 4096  # small, so that a display that stalled is not then fed stale minutes
+_CONNECT_S = 1.0
+_LOOPBACK = "127.0.0.1"
 _CURES = {
-    errno.ENOENT: "it does not exist; plug the device in, or correct the port in the rig file",
+    errno.ENOENT: "it does not exist; plug the device in, or see `hgsim rig ports`",
     errno.EACCES: "permission denied; join its group (usually dialout), and log in again",
     errno.EBUSY: "it is busy; close the program that has it, such as a serial monitor",
     errno.EWOULDBLOCK: "it is busy; close the program that has it, such as another hgsim",
-    errno.ECONNREFUSED: "nothing listens there; start the program that forwards the port",
     errno.ENOTTY: "it is not a serial port; correct the port in the rig file",
+    errno.ECONNREFUSED: "nothing listens there; start the program at the other end",
+    errno.EADDRINUSE: "another program listens there; stop it, or choose another port",
+    errno.EADDRNOTAVAIL: "that is no address of this machine; correct it, or use 0.0.0.0",
 }
 
 
@@ -24,54 +36,189 @@ class PortError(Exception):
     """The message gives the cause and, where there is one, the cure."""
 
 
-def check_port_name(name: str) -> str:
-    if "://" not in name:
-        return name
-    try:
-        url = urlsplit(name)
-        if url.scheme == "socket" and url.hostname and url.port:
-            return name
-    except ValueError:
-        pass
-    raise InputError(f"should be a device's path or socket://HOST:PORT, not {quote(name)}")
+class Port:
+    """Any open stream. Reading and writing raise PortError once it has gone."""
 
-
-class SerialPort:
-    def __init__(self, name: str, baud: int) -> None:
+    def __init__(self, name: str, stream: "serial.Serial | socket.socket") -> None:
         self._name = name
-        try:
-            self._serial = serial.serial_for_url(name, baudrate=baud, timeout=0, exclusive=True)
-        except (OSError, termios.error, ValueError) as error:
-            raise PortError(f"cannot open {name}: {_cause(error)}") from None
+        self._stream = stream
 
-    def fileno(self) -> int:
-        return int(self._serial.fileno())
+    @property
+    def has_peer(self) -> bool:
+        """False for a server that nobody has come to."""
+        return True
 
-    def read(self) -> bytes:
-        """Call when the port is readable."""
-        try:
-            if data := os.read(self.fileno(), _READ_BYTES):
-                return data
-        except BlockingIOError:
+    def read(self, timeout_s: float) -> bytes:
+        if not _readable(self._stream.fileno(), timeout_s):
             return b""
-        except OSError:
-            pass
+        with contextlib.suppress(OSError):
+            try:
+                if data := os.read(self._stream.fileno(), _READ_BYTES):
+                    return data
+            except BlockingIOError:
+                return b""
         raise self._lost()
 
     def write(self, data: bytes) -> int:
         """Returns how many bytes the port took."""
         try:
-            return os.write(self.fileno(), data)
+            return os.write(self._stream.fileno(), data)
         except BlockingIOError:
             return 0
         except OSError:
             raise self._lost() from None
 
     def close(self) -> None:
-        self._serial.close()
+        if isinstance(self._stream, serial.Serial):
+            # Closing waits for unsent bytes, for up to 30 s if the device is not taking them.
+            with contextlib.suppress(OSError, termios.error):
+                if self._stream.out_waiting > _READ_BYTES // 16:
+                    self._stream.reset_output_buffer()
+        self._stream.close()
 
     def _lost(self) -> PortError:
-        return PortError(f"lost {self._name}; plug it back in")
+        cure = "reconnecting" if is_network(self._name) else "plug it back in"
+        return PortError(f"lost {self._name}; {cure}")
+
+
+class _TcpServer(Port):
+    """One client at a time. A new one replaces the last, which may have gone without a word."""
+
+    def __init__(self, name: str, address: tuple[str, int]) -> None:
+        self._listener = socket.create_server(address, family=_family(address))
+        self._listener.setblocking(False)
+        self._client: Port | None = None
+        super().__init__(name, self._listener)
+
+    @property
+    def has_peer(self) -> bool:
+        return self._client is not None
+
+    def read(self, timeout_s: float) -> bytes:
+        if _readable(self._listener.fileno(), 0.0 if self._client else timeout_s):
+            if self._client:  # a round with no peer, so that no half line goes to the next
+                self._drop_client()
+                return b""
+            with contextlib.suppress(OSError):
+                self._client = Port(self._name, _tuned(self._listener.accept()[0]))
+            return b""
+        try:
+            return self._client.read(timeout_s) if self._client else b""
+        except PortError:
+            self._drop_client()
+            return b""
+
+    def write(self, data: bytes) -> int:
+        try:
+            return self._client.write(data) if self._client else 0
+        except PortError:
+            self._drop_client()
+            return 0
+
+    def close(self) -> None:
+        self._drop_client()
+        super().close()
+
+    def _drop_client(self) -> None:
+        if self._client:
+            self._client.close()
+        self._client = None
+
+
+class _Udp(Port):
+    """It sends to its address; or, as a server, listens there and sends to whoever spoke last."""
+
+    def __init__(self, name: str, address: tuple[str, int], *, listens: bool) -> None:
+        family, *_, found = socket.getaddrinfo(*address, _family(address), socket.SOCK_DGRAM)[0]
+        self._socket = socket.socket(family, socket.SOCK_DGRAM)
+        self._listens = listens
+        self._peer = None if listens else found
+        super().__init__(name, self._socket)
+        try:
+            self._socket.setblocking(False)
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+            if listens:
+                self._socket.bind(found)
+        except OSError:
+            self.close()
+            raise
+
+    @property
+    def has_peer(self) -> bool:
+        return self._peer is not None
+
+    def read(self, timeout_s: float) -> bytes:
+        if not _readable(self._socket.fileno(), timeout_s):
+            return b""
+        try:
+            data, sender = self._socket.recvfrom(_READ_BYTES)
+        except OSError:
+            return b""
+        if self._listens:
+            self._peer = sender
+        return data + b"\n"  # a datagram ends its line, whether or not it says so
+
+    def write(self, data: bytes) -> int:
+        try:
+            return self._socket.sendto(data, self._peer) if self._peer else 0
+        except BlockingIOError:
+            return 0
+        except OSError as error:
+            raise PortError(f"cannot send to {self._name}: {_cause(error)}") from None
+
+
+def _tcp_client(name: str, address: tuple[str, int]) -> Port:
+    return Port(name, _tuned(socket.create_connection(address, _CONNECT_S)))
+
+
+_SCHEMES: dict[str, Callable[[str, tuple[str, int]], Port]] = {
+    "socket": _tcp_client,
+    "tcp-server": _TcpServer,
+    "udp": lambda name, address: _Udp(name, address, listens=False),
+    "udp-server": lambda name, address: _Udp(name, address, listens=True),
+}
+
+
+def is_network(name: str) -> bool:
+    return "://" in name
+
+
+def check_port_name(name: str) -> str:
+    with contextlib.suppress(ValueError):
+        if not is_network(name) or ((url := urlsplit(name)).scheme in _SCHEMES and url.port):
+            return name
+    schemes = ", ".join(f"{scheme}://" for scheme in _SCHEMES)
+    raise InputError(
+        f"should be a device's path, or one of {schemes} with HOST:PORT, not {quote(name)}"
+    )
+
+
+def open_port(name: str, baud: int) -> Port:
+    """With no host, a network port is on this machine alone."""
+    try:
+        if not is_network(name):
+            return Port(name, serial.Serial(name, baud, timeout=0, exclusive=True))
+        url = urlsplit(name)
+        return _SCHEMES[url.scheme](name, (url.hostname or _LOOPBACK, url.port or 0))
+    except (OSError, termios.error, ValueError) as error:
+        raise PortError(f"cannot open {name}: {_cause(error)}") from None
+
+
+def _family(address: tuple[str, int]) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in address[0] else socket.AF_INET
+
+
+def _tuned(connection: socket.socket) -> socket.socket:
+    connection.setblocking(False)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+    return connection
+
+
+def _readable(descriptor: int, timeout_s: float) -> bool:
+    with selectors.PollSelector() as selector:
+        selector.register(descriptor, selectors.EVENT_READ)
+        return bool(selector.select(timeout_s))
 
 
 def _cause(error: BaseException) -> str:

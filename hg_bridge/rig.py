@@ -1,5 +1,6 @@
 """The rig file: which device is on which port, and what it sends and gets."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from hg_bridge.bandwidth import fitted_rates_hz
-from hg_bridge.ports import check_port_name
-from hg_bridge.protocols.table import INPUT_FORMATS, OUTPUT_PROFILES
+from hg_bridge.ports import check_port_name, is_network
+from hg_bridge.protocols.instrument import RANGES
+from hg_bridge.protocols.table import INPUT_FORMATS, OUTPUT_PROFILES, Options, Profile
 from hg_common.documents import read_document
 from hg_common.errors import InputError, quote, suggest
 from hg_common.settings import AnyCase, Number, Settings, SettingsFile
@@ -17,7 +19,11 @@ from hg_common.settings import AnyCase, Number, Settings, SettingsFile
 AXES = ("pitch", "roll", "walk", "turn")
 SWITCHES = ("run", "reset", "pause")
 
-_FieldIndex = Annotated[int, Field(ge=0, lt=256)]
+_LEAST_HGBAR_HZ = 5
+_LINE_ENDS = {"lf": "\n", "crlf": "\r\n", "cr": "\r", "none": ""}
+
+_FieldName = Annotated[str, Field(pattern=r"^\w{1,40}$", coerce_numbers_to_str=True), AnyCase]
+_Line = Annotated[str, Field(max_length=400, coerce_numbers_to_str=True)]
 
 
 def _one_of(kind: str, known: Collection[str]) -> AfterValidator:
@@ -32,9 +38,12 @@ def _one_of(kind: str, known: Collection[str]) -> AfterValidator:
 class Axis(Settings):
     """`min` is the reading for -1 (pulled in, or the body left), and may exceed `max`."""
 
-    field: _FieldIndex
+    field: _FieldName
+    against: _FieldName | None = None
+    """A second load cell. The reading is then the two's difference over their sum."""
     min: Number
     center: Number
+    standing_center: Number | None = None
     max: Number
     dead_zone: Annotated[Number, Field(ge=0, le=0.5)] = 0.0
     expo: Annotated[Number, Field(ge=0, le=1)] = 0.0
@@ -42,18 +51,21 @@ class Axis(Settings):
 
     @model_validator(mode="after")
     def _center_lies_between(self) -> Self:
-        if not min(self.min, self.max) < self.center < max(self.min, self.max):
-            raise InputError(
-                f"center ({self.center:g}) must lie between min ({self.min:g}) "
-                f"and max ({self.max:g})"
-            )
+        for name in ("center", "standing_center"):
+            center = getattr(self, name)
+            if center is not None and not min(self.min, self.max) < center < max(
+                self.min, self.max
+            ):
+                raise InputError(
+                    f"{name} ({center:g}) must lie between min ({self.min:g}) and max ({self.max:g})"
+                )
         return self
 
 
 class Switch(Settings):
     """On above the threshold, or with `invert` below it."""
 
-    field: _FieldIndex
+    field: _FieldName
     threshold: Number = 0.5
     invert: bool = False
 
@@ -77,10 +89,60 @@ class Input(Settings):
     def switches(self) -> dict[str, Switch]:
         return {name: switch for name in SWITCHES if (switch := getattr(self, name))}
 
+    @property
+    def controls(self) -> dict[str, Axis | Switch]:
+        return {**self.axes, **self.switches}
+
+    @model_validator(mode="after")
+    def _fields_suit_the_format(self) -> Self:
+        for name, control in self.controls.items():
+            if self.format == "instrument" and control.field not in RANGES:
+                raise InputError(
+                    f"{name}: no instrument sends {control.field!r}; {suggest(control.field, RANGES)}"
+                )
+            if self.format in ("columns", "hgbar") and not control.field.isdecimal():
+                raise InputError(f"{name}: the fields of {self.format} are numbers, counted from 0")
+        return self
+
+
+class Sensors(Settings):
+    """How an instrument falls short of the truth. Each noise is a standard deviation."""
+
+    lag_s: Annotated[Number, Field(ge=0, le=10)] = 0.0
+    pressure_noise_pa: Annotated[Number, Field(ge=0, le=100)] = 0.0
+    vario_noise_ms: Annotated[Number, Field(ge=0, le=5)] = 0.0
+    gps_noise_m: Annotated[Number, Field(ge=0, le=100)] = 0.0
+    gps_dropout_share: Annotated[Number, Field(ge=0, le=1)] = 0.0
+    seed: int = 0
+
 
 class Output(Settings):
     profile: Annotated[str, AnyCase, _one_of("profile", OUTPUT_PROFILES)]
     rate_hz: Annotated[Number, Field(ge=0.1, le=120)] | None = None
+    sensors: Sensors | None = None
+    fan_full_ms: Annotated[Number, Field(ge=1, le=100)] = 20.0
+    line: _Line | None = None
+    safe: _Line | None = None
+    line_end: Annotated[str, AnyCase, _one_of("line end", _LINE_ENDS)] = "lf"
+
+    def build(self) -> Profile:
+        entry = OUTPUT_PROFILES[self.profile]
+        options = Options(
+            self.fan_full_ms, self.line or "", self.safe or "", _LINE_ENDS[self.line_end]
+        )
+        return entry if isinstance(entry, Profile) else entry(options)
+
+    @model_validator(mode="after")
+    def _only_a_template_has_lines(self) -> Self:
+        given = [text is not None for text in (self.line, self.safe)]
+        if self.profile == "template" and not all(given):
+            raise InputError("a template needs a line, and a safe line for when the flight stops")
+        if self.profile != "template" and any(given):
+            raise InputError("line and safe belong to the profile template")
+        if self.profile == "hgbar" and (self.rate_hz or _LEAST_HGBAR_HZ) < _LEAST_HGBAR_HZ:
+            raise InputError(f"below {_LEAST_HGBAR_HZ} Hz the firmware takes the host for dead")
+        self.build()
+        return self
 
 
 class Device(Settings):
@@ -89,11 +151,14 @@ class Device(Settings):
     baud: Annotated[int, Field(ge=300, le=4_000_000)] = 115200
     input: Input | None = None
     output: Output | None = None
+    on_open: _Line | None = None
+    """A line to send whenever the port opens, for a device that must be told to start."""
 
     def output_rates_hz(self) -> list[float]:
         if self.output is None:
             return []
-        return fitted_rates_hz(OUTPUT_PROFILES[self.output.profile], self.output.rate_hz, self.baud)
+        baud = math.inf if is_network(self.port) else self.baud
+        return fitted_rates_hz(self.output.build(), self.output.rate_hz, baud)
 
     @field_validator("name")
     @classmethod
@@ -126,7 +191,7 @@ class Rig(SettingsFile):
         uses = {
             "name": [device.name for device in self.devices],
             "port": [device.port for device in self.devices],
-            "control": [name for each in inputs for name in each.axes | each.switches],
+            "control": [name for each in inputs for name in each.controls],
         }
         for what, values in uses.items():
             if twice := [value for value, count in Counter(values).items() if count > 1]:

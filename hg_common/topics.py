@@ -81,9 +81,16 @@ RUN_SERVICE = "flight/run"
 RECENTER_SERVICE = "rig/recenter"
 
 
-def rig_axes(device: str) -> Topic:
-    """The numbers that a bar sends, before calibration."""
-    return Topic(f"rig/{device}/axes", _JOY)
+def of_device(device: str, kind: str) -> Topic:
+    """What a device of the rig reads. A bar's axes are its own numbers, before calibration."""
+    types = {
+        "axes": _JOY,
+        "pressure": ATMOSPHERE_PRESSURE.type_name,
+        "temperature": ATMOSPHERE_TEMPERATURE.type_name,
+        "vario": _VECTOR,
+        "fix": FLIGHT_FIX.type_name,
+    }
+    return Topic(f"rig/{device}/{kind}", types[kind])
 
 
 def full_name(topic: Topic, namespace: str) -> str:

@@ -3,7 +3,6 @@
 from hg_bridge.protocols.nmea import sentence
 from hg_bridge.protocols.sample import FlightSample
 from hg_common.scalars import clamp
-from hg_common.standard_atmosphere import pressure_altitude_m
 from hg_common.units import M_PER_FOOT, MS_PER_KNOT
 
 _STEPS_PER_MINUTE = 10_000
@@ -16,7 +15,7 @@ def encode_fix(sample: FlightSample) -> list[bytes]:
     """RMC, then GGA with the same time: XCSoar takes position from RMC and altitude from GGA."""
     time = f"{sample.utc:%H%M%S}.{sample.utc.microsecond // 10_000:02d}"
     date = f"{sample.utc:%d%m%y}"
-    if not sample.live:
+    if not sample.has_fix:
         return [
             sentence("GPRMC", time, "V", *[""] * 6, date, "", "", "N"),
             sentence("GPGGA", time, *[""] * 4, 0, "00", *[""] * 7),
@@ -32,11 +31,8 @@ def encode_fix(sample: FlightSample) -> list[bytes]:
     ]
 
 
-def encode_fix_and_altitude(sample: FlightSample) -> list[bytes]:
-    if not sample.live:
-        return encode_fix(sample)
-    feet = round(pressure_altitude_m(sample.pressure_pa) / M_PER_FOOT)
-    return [*encode_fix(sample), sentence("PGRMZ", feet, "f", 3)]
+def encode_pgrmz(sample: FlightSample) -> list[bytes]:
+    return [sentence("PGRMZ", round(sample.pressure_altitude_m / M_PER_FOOT), "f", 3)]
 
 
 def _angle(angle_deg: float, degree_digits: int, hemispheres: str) -> tuple[str, str]:

@@ -1,13 +1,24 @@
 """The framing of NMEA 0183."""
 
+import re
 from functools import reduce
 from operator import xor
 
-
-def checksum(body: bytes) -> int:
-    return reduce(xor, body, 0)
+_SENTENCE = re.compile(r"[$!]([^$!*]*(?:![^$*]*)?)\*([0-9A-Fa-f]{2})\s*")
 
 
-def sentence(*fields: object) -> bytes:
-    body = ",".join(map(str, fields)).encode("ascii")
-    return b"$%b*%02X\r\n" % (body, checksum(body))
+def checksum(body: str) -> int:
+    return reduce(xor, body.encode("ascii"), 0)
+
+
+def sentence(*fields: object, start: str = "$") -> bytes:
+    body = ",".join(map(str, fields))
+    return f"{start}{body}*{checksum(body):02X}\r\n".encode("ascii")
+
+
+def fields_of(line: str) -> list[str]:
+    """The name first. Raises ValueError unless the checksum holds."""
+    match = _SENTENCE.fullmatch(line)
+    if not match or checksum(match[1]) != int(match[2], 16):
+        raise ValueError(line)
+    return match[1].split(",")

@@ -1,21 +1,75 @@
 """The flight at one moment, as an instrument would sense it."""
 
+import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+
+from hg_common.rotations import Vector
+from hg_common.scalars import clamp
+from hg_common.standard_atmosphere import (
+    STANDARD_DENSITY_KGM3,
+    STANDARD_PRESSURE_PA,
+    pressure_altitude_m,
+)
+from hg_common.units import GRAVITY_MS2
 
 
 @dataclass(frozen=True)
 class FlightSample:
-    utc: datetime
-    live: bool
-    """False once the simulator has gone silent. The other values are then the last known."""
-    latitude_deg: float
-    longitude_deg: float
-    altitude_m: float
+    """The defaults are a glider at rest at the sea, on a standard day."""
+
+    utc: datetime = datetime(2025, 1, 1, tzinfo=UTC)
+    has_fix: bool = True
+    latitude_deg: float = 0.0
+    longitude_deg: float = 0.0
+    altitude_m: float = 0.0
     """Above the sea."""
-    geoid_separation_m: float
-    groundspeed_ms: float
-    track_deg: float
-    vario_ms: float
-    pressure_pa: float
-    temperature_c: float
+    agl_m: float = 0.0
+    geoid_separation_m: float = 0.0
+    groundspeed_ms: float = 0.0
+    track_deg: float = 0.0
+
+    vario_ms: float = 0.0
+    total_energy_ms: float = 0.0
+    """The climb, less what is only traded for speed."""
+    netto_ms: float = 0.0
+    airspeed_ms: float = 0.0
+    wind_ms: float = 0.0
+    wind_from_deg: float = 0.0
+    pressure_pa: float = STANDARD_PRESSURE_PA
+    qnh_pa: float = STANDARD_PRESSURE_PA
+    dynamic_pressure_pa: float = 0.0
+    temperature_c: float = 15.0
+
+    heading_deg: float = 0.0
+    bank_deg: float = 0.0
+    pitch_deg: float = 0.0
+    stalled: bool = False
+    specific_force_ms2: Vector = (0.0, 0.0, GRAVITY_MS2)
+    """Forward, left and up, as are the axes of the rates."""
+    rates_rads: Vector = (0.0, 0.0, 0.0)
+
+    @property
+    def pressure_altitude_m(self) -> float:
+        return pressure_altitude_m(self.pressure_pa)
+
+    @property
+    def qnh_altitude_m(self) -> float:
+        return pressure_altitude_m(self.pressure_pa * STANDARD_PRESSURE_PA / self.qnh_pa)
+
+    @property
+    def indicated_airspeed_ms(self) -> float:
+        return math.sqrt(2.0 * max(0.0, self.dynamic_pressure_pa) / STANDARD_DENSITY_KGM3)
+
+    @property
+    def load_factor(self) -> float:
+        return self.specific_force_ms2[2] / GRAVITY_MS2
+
+    @property
+    def seconds_of_day(self) -> float:
+        utc = self.utc
+        return (utc - utc.replace(hour=0, minute=0, second=0, microsecond=0)).total_seconds()
+
+    def fan(self, full_ms: float) -> float:
+        """From 0 to 1. What a face feels is the dynamic pressure, so it goes by indicated speed."""
+        return clamp(self.indicated_airspeed_ms / full_ms, 0.0, 1.0)

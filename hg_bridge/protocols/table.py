@@ -1,27 +1,105 @@
 """Every input format and output profile, by the name that a rig file gives it."""
 
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from hg_bridge.protocols.columns import ColumnsDecoder
-from hg_bridge.protocols.gps import encode_fix, encode_fix_and_altitude
-from hg_bridge.protocols.lk8ex1 import encode_lk8ex1
+from hg_bridge.protocols import hgbar, varios
+from hg_bridge.protocols.columns import ColumnsDecoder, LabelsDecoder
+from hg_bridge.protocols.condor_udp import encode_condor_udp
+from hg_bridge.protocols.decoder import Decoder
+from hg_bridge.protocols.gps import encode_fix, encode_pgrmz
+from hg_bridge.protocols.instrument import InstrumentDecoder
+from hg_bridge.protocols.raw_sensors import encode_raw_sensors
 from hg_bridge.protocols.sample import FlightSample
+from hg_bridge.protocols.template import Template
+
+Encoder = Callable[[FlightSample], list[bytes]]
 
 
 @dataclass(frozen=True)
 class Stream:
     """Lines that are sent together, again and again."""
 
-    encode: Callable[[FlightSample], list[bytes]]
-    rates_hz: tuple[float, ...]
+    encode: Encoder
+    rates_hz: tuple[float, float, float]
     """The usual rate, then those for a slower line."""
+    tells_of_fix: bool = False
+    """Once the simulator is dead, these go on with no fix, and the others fall silent."""
+    safe: bytes | None = None
+    """For whatever moves: sent instead, unless the flight is running."""
 
 
-INPUT_FORMATS = {"columns": ColumnsDecoder}
+@dataclass(frozen=True)
+class Profile:
+    streams: tuple[Stream, ...]
+    """A rig file's `rate_hz` is that of the first."""
+    answer: Callable[[bytes], list[bytes]] = lambda _: []
+    """To a line from the device."""
 
-OUTPUT_PROFILES = {
-    # A rig file's `rate_hz` is that of the first stream.
-    "gps": (Stream(encode_fix_and_altitude, (5, 2, 1)),),
-    "lk8ex1": (Stream(encode_lk8ex1, (10, 10, 5)), Stream(encode_fix, (5, 2, 1))),
+
+@dataclass(frozen=True)
+class Options:
+    fan_full_ms: float
+    line: str
+    safe: str
+    line_end: str
+
+
+_GPS = Stream(encode_fix, (5, 2, 1), tells_of_fix=True)
+
+
+def _with_gps(encode: Encoder, *rates_hz: float) -> Profile:
+    return Profile((Stream(encode, (rates_hz[0], rates_hz[1], rates_hz[2])), _GPS))
+
+
+def _hgbar(options: Options) -> Profile:
+    encode = functools.partial(hgbar.encode_command, fan_full_ms=options.fan_full_ms)
+    return Profile((Stream(encode, (20, 20, 10), safe=hgbar.command()),))
+
+
+def _template(options: Options) -> Profile:
+    template = Template(options.line)
+
+    def encode(sample: FlightSample) -> list[bytes]:
+        return [(template.fill(sample, options.fan_full_ms) + options.line_end).encode()]
+
+    return Profile((Stream(encode, (10, 5, 2), safe=(options.safe + options.line_end).encode()),))
+
+
+def _gps_and_altitude(sample: FlightSample) -> list[bytes]:
+    return encode_fix(sample) + (encode_pgrmz(sample) if sample.has_fix else [])
+
+
+INPUT_FORMATS: dict[str, type[Decoder]] = {
+    "columns": ColumnsDecoder,
+    "labels": LabelsDecoder,
+    "hgbar": hgbar.HgbarDecoder,
+    "instrument": InstrumentDecoder,
+}
+
+OUTPUT_PROFILES: dict[str, Profile | Callable[[Options], Profile]] = {
+    "gps": Profile((replace(_GPS, encode=_gps_and_altitude),)),
+    "lk8ex1": _with_gps(varios.encode_lk8ex1, 10, 10, 5),
+    "lxnav": _with_gps(varios.encode_lxnav, 10, 5, 2),
+    "condor2": _with_gps(varios.encode_condor2, 10, 5, 2),
+    "condor3": _with_gps(varios.encode_condor3, 10, 5, 2),
+    "openvario": _with_gps(varios.encode_openvario, 20, 10, 5),
+    "xcvario": replace(_with_gps(varios.encode_xcvario, 10, 5, 2), answer=varios.answer_xcvario),
+    "xctracer": Profile((Stream(varios.encode_xctracer, (5, 3, 3), tells_of_fix=True),)),
+    # XCSoar takes a BlueFly's lines to be 20 ms apart, so their rate does not give way.
+    "bluefly": Profile(
+        (
+            Stream(varios.encode_bluefly_pressure, (50, 50, 50)),
+            Stream(varios.encode_bluefly_state, (1, 1, 0.2)),
+            _GPS,
+        ),
+        varios.answer_bluefly,
+    ),
+    "flymaster": _with_gps(varios.encode_flymaster, 10, 5, 2),
+    "digifly": _with_gps(varios.encode_digifly, 10, 5, 2),
+    "condor_udp": Profile((Stream(encode_condor_udp, (50, 20, 10)),)),
+    "raw_sensors": Profile((Stream(encode_raw_sensors, (100, 50, 20)),)),
+    "hgbar": _hgbar,
+    "template": _template,
 }

@@ -137,5 +137,7 @@ def test_the_bag_has_every_tick_and_the_bars_own_numbers(rig):
     assert "bar: silent" in flight.output
     ticks = [tick_of(entry.message) for entry in Bag(flight.bag).read(topics.FLIGHT_CONTROL)]
     assert ticks == list(range(1, ticks[-1] + 1))
-    raw = {tuple(entry.message.axes) for entry in Bag(flight.bag).read(topics.rig_axes("bar"))}
+    raw = {
+        tuple(entry.message.axes) for entry in Bag(flight.bag).read(topics.of_device("bar", "axes"))
+    }
     assert (512, 512, 0, 0) in raw

@@ -1,0 +1,82 @@
+"""A device's input: from its bytes to readings and controls, and what is wrong if nothing comes."""
+
+import math
+from collections.abc import Callable
+
+from hg_bridge.axes import BadReading, Calibration
+from hg_bridge.controls import RigControls
+from hg_bridge.flight_source import FlightSource
+from hg_bridge.protocols.decoder import Reading
+from hg_bridge.protocols.table import INPUT_FORMATS
+from hg_bridge.rig import Device, Input
+
+_INSTRUMENT_SILENT_S = 3.0
+
+OnReading = Callable[[str, Reading], None]
+
+
+class Intake:
+    def __init__(
+        self,
+        device: Device,
+        settings: Input,
+        controls: RigControls,
+        flight: FlightSource,
+        on_reading: OnReading,
+    ) -> None:
+        self.calibration = Calibration(settings)
+        self.decoder = INPUT_FORMATS[settings.format]()
+        self.lines_read = 0
+        self.fault = ""
+        self._device = device
+        self._settings = settings
+        self._fields = {control.field for control in settings.controls.values()}
+        self._controls = controls
+        self._flight = flight
+        self._on_reading = on_reading
+        self._read_s = -math.inf
+        self._earlier = (0, 0)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "lines_read": self.lines_read,
+            "lines_dropped": self._earlier[0] + self.decoder.dropped,
+            "lines_lost": self._earlier[1] + self.decoder.lost,
+        }
+
+    def is_live(self, now_s: float) -> bool:
+        if self._fields:
+            return self._controls.is_live(self._device.name, now_s)
+        return now_s - self._read_s < _INSTRUMENT_SILENT_S
+
+    def begin(self) -> None:
+        """There is somebody new at the other end."""
+        self._earlier = self.counts["lines_dropped"], self.counts["lines_lost"]
+        self.decoder = INPUT_FORMATS[self._settings.format]()
+        self.fault = ""
+
+    def hear(self, data: bytes, now_s: float) -> None:
+        readings = self.decoder.feed(data)
+        if not readings:
+            if not (self.fault or self.is_live(now_s)):
+                self.fault = (
+                    f"what it sends cannot be read; check that its baud is {self._device.baud}, "
+                    f"and its format {self._settings.format}"
+                )
+            return
+        self.lines_read += len(readings)
+        self.fault, self._read_s = "", now_s
+        steering = readings
+        if self._settings.format == "instrument":  # its other sentences are no fault
+            steering = [reading for reading in readings if self._fields & reading.keys()]
+        if (
+            self._fields and steering
+        ):  # of lines that come together, only the newest is worth flying
+            try:
+                controls = self.calibration.apply(steering[-1], now_s, flying=self._flight.flying)
+                self._controls.hear(self._device.name, controls, now_s)
+            except BadReading as fault:
+                self.fault = str(fault)
+        for reading in readings:
+            self._on_reading(self._device.name, reading)

@@ -1,0 +1,161 @@
+"""The sentences of variometers, as XCSoar and LK8000 read them."""
+
+from hg_bridge.protocols.nmea import sentence
+from hg_bridge.protocols.sample import FlightSample
+from hg_common.scalars import clamp
+from hg_common.units import GRAVITY_MS2, KMH_PER_MS, PA_PER_HPA
+
+_MOST_VARIO_MS = 99.0
+_MOST_LX_KMH = 250.0
+_BATTERY_V = 4.0
+_BATTERY_PCT = 100
+# In LK8EX1 an empty field would be read as 0, so each has a value that means "missing".
+_NO_ALTITUDE = 99999
+_NO_BATTERY = 999
+
+
+def encode_lk8ex1(sample: FlightSample) -> list[bytes]:
+    vario_cms, temperature_c = round(_limited(sample.vario_ms) * 100.0), round(sample.temperature_c)
+    pressure_pa = round(sample.pressure_pa)
+    return [
+        sentence("LK8EX1", pressure_pa, _NO_ALTITUDE, vario_cms, temperature_c, _NO_BATTERY, "")
+    ]
+
+
+def encode_lxnav(sample: FlightSample) -> list[bytes]:
+    return _lxwp0(sample, sample.pressure_altitude_m, 6, sample.wind_from_deg)
+
+
+def encode_condor2(sample: FlightSample) -> list[bytes]:
+    """Condor 2 tells where the wind blows to."""
+    return _lxwp0(sample, sample.qnh_altitude_m, 1, sample.wind_from_deg + 180.0)
+
+
+def encode_condor3(sample: FlightSample) -> list[bytes]:
+    return _lxwp0(sample, sample.qnh_altitude_m, 1, sample.wind_from_deg)
+
+
+def encode_openvario(sample: FlightSample) -> list[bytes]:
+    pressures = (
+        "P",
+        f"{sample.pressure_pa / PA_PER_HPA:.2f}",
+        "Q",
+        f"{sample.dynamic_pressure_pa:.1f}",
+    )
+    vario = "E", f"{_limited(sample.total_energy_ms):.2f}"
+    return [sentence("POV", *pressures, *vario, "T", f"{sample.temperature_c:.1f}")]
+
+
+def encode_xcvario(sample: FlightSample) -> list[bytes]:
+    climbing = int(sample.total_energy_ms > 0.0)
+    mac_cready_bugs_ballast = "0.00", 0, "1.000"
+    figures = (
+        sample.temperature_c,
+        sample.qnh_pa / PA_PER_HPA,
+        sample.pressure_pa / PA_PER_HPA,
+        sample.dynamic_pressure_pa,
+        sample.bank_deg,
+        sample.pitch_deg,
+    )
+    return [
+        sentence(
+            "PXCV",
+            f"{_limited(sample.total_energy_ms):.1f}",
+            *mac_cready_bugs_ballast,
+            climbing,
+            *(f"{figure:.1f}" for figure in figures),
+            *(f"{force_ms2 / GRAVITY_MS2:.2f}" for force_ms2 in sample.specific_force_ms2),
+        )
+    ]
+
+
+def answer_xcvario(line: bytes) -> list[bytes]:
+    """XCSoar ignores PXCV until a version is agreed."""
+    return [sentence("xcv", "version", 2, start="!")] if line.startswith(b"!xcs,version") else []
+
+
+def encode_xctracer(sample: FlightSample) -> list[bytes]:
+    """With no fix, a real unit sends the position 0,0."""
+    utc = sample.utc
+    fix = (sample.latitude_deg, sample.longitude_deg, sample.altitude_m, sample.groundspeed_ms)
+    latitude_deg, longitude_deg, altitude_m, speed_ms = fix if sample.has_fix else (0.0,) * 4
+    return [
+        sentence(
+            "XCTRC",
+            *utc.timetuple()[:6],
+            utc.microsecond // 10_000,
+            f"{latitude_deg:.6f}",
+            f"{longitude_deg:.6f}",
+            f"{altitude_m:.2f}",
+            f"{speed_ms:.2f}",
+            f"{round(sample.track_deg, 1) % 360.0:.1f}",
+            f"{_limited(sample.vario_ms):.2f}",
+            *[""] * 3,
+            f"{sample.pressure_pa / PA_PER_HPA:.2f}",
+            _BATTERY_PCT,
+        )
+    ]
+
+
+def encode_bluefly_pressure(sample: FlightSample) -> list[bytes]:
+    return [b"PRS %X\r\n" % round(sample.pressure_pa)]
+
+
+def encode_bluefly_state(sample: FlightSample) -> list[bytes]:
+    return [
+        b"BAT %X\r\n" % round(_BATTERY_V * 1000),
+        b"TMP %d\r\n" % round(sample.temperature_c * 10),
+    ]
+
+
+def answer_bluefly(line: bytes) -> list[bytes]:
+    """Its version, and two settings: the volume, and output mode 0. The first value is a dummy."""
+    return [b"BFV 11\r\n", b"BST BVL BOM\r\n", b"SET 0 1000 0\r\n"] if b"$BST*" in line else []
+
+
+def encode_flymaster(sample: FlightSample) -> list[bytes]:
+    pressure_hpa, vario_dms = sample.pressure_pa / PA_PER_HPA, _limited(sample.vario_ms) * 10.0
+    batteries, temperatures = (_BATTERY_V, _BATTERY_V, 1), [f"{sample.temperature_c:.1f}"] * 2
+    return [sentence("VARIO", f"{pressure_hpa:.2f}", f"{vario_dms:.1f}", *batteries, *temperatures)]
+
+
+def encode_digifly(sample: FlightSample) -> list[bytes]:
+    glide = sample.groundspeed_ms / -sample.vario_ms if sample.vario_ms < -0.1 else 0.0
+    figures = (
+        sample.pressure_altitude_m,
+        sample.qnh_altitude_m,
+        _limited(sample.vario_ms) * 100.0,
+        _limited(sample.netto_ms) * 10.0,
+        sample.indicated_airspeed_ms * KMH_PER_MS,
+        min(glide, 99.9) * 10.0,
+        sample.wind_ms * KMH_PER_MS,
+        _whole_deg(sample.wind_from_deg),
+        _BATTERY_V * 100.0,
+        _BATTERY_V * 100.0,
+    )
+    return [sentence("PDGFTL1", *map(round, figures))]
+
+
+def _lxwp0(sample: FlightSample, altitude_m: float, varios: int, wind_deg: float) -> list[bytes]:
+    """The airspeed is labelled indicated, but every driver takes it for true."""
+    return [
+        sentence(
+            "LXWP0",
+            "Y",
+            f"{min(sample.airspeed_ms * KMH_PER_MS, _MOST_LX_KMH):.1f}",
+            f"{altitude_m:.1f}",
+            *[f"{_limited(sample.total_energy_ms):.2f}"] * varios,
+            *[""] * (6 - varios),
+            _whole_deg(sample.heading_deg),
+            _whole_deg(wind_deg),
+            f"{sample.wind_ms * KMH_PER_MS:.1f}",
+        )
+    ]
+
+
+def _limited(vario_ms: float) -> float:
+    return clamp(vario_ms, -_MOST_VARIO_MS, _MOST_VARIO_MS)
+
+
+def _whole_deg(angle_deg: float) -> int:
+    return round(angle_deg) % 360

@@ -1,0 +1,69 @@
+"""A device's output: which lines are due, and what they say."""
+
+from dataclasses import replace
+
+from hg_bridge.flight_source import FlightSource, Pulse
+from hg_bridge.outbox import Outbox
+from hg_bridge.protocols.lines import LineSplitter
+from hg_bridge.protocols.sample import FlightSample
+from hg_bridge.protocols.table import Profile, Stream
+from hg_bridge.rig import Device
+from hg_bridge.sensors import ImperfectSensors
+
+
+class Sender:
+    def __init__(self, device: Device, flight: FlightSource) -> None:
+        output = device.output
+        self.outbox = Outbox()
+        self._profile = output.build() if output else Profile(())
+        self._sensors = ImperfectSensors(output.sensors) if output and output.sensors else None
+        self._greeting = [f"{device.on_open}\r\n".encode()] if device.on_open else []
+        self._flight = flight
+        self._periods_s = [1.0 / rate_hz for rate_hz in device.output_rates_hz()]
+        self._due_s = [0.0] * len(self._periods_s)
+        self._pulse: Pulse = "dead"
+        self._heard = LineSplitter()
+
+    def begin(self) -> None:
+        """There is somebody new at the other end."""
+        self.outbox.clear()
+        self.outbox.add(self._greeting)
+        self._heard = LineSplitter()
+
+    def hear(self, data: bytes) -> None:
+        # A BlueFly's requests end in a star, and not always in a line end.
+        for line in self._heard.feed(data.replace(b"*", b"*\n")):
+            self.outbox.add(self._profile.answer(line))
+
+    def wait_s(self, now_s: float) -> float:
+        return min((due_s - now_s for due_s in self._due_s), default=1.0)
+
+    def queue(self, now_s: float) -> None:
+        pulse = self._flight.pulse(now_s)
+        if pulse != self._pulse:  # a fan should not wait for its turn to be stopped
+            self._pulse, self._due_s = pulse, [now_s] * len(self._due_s)
+        due = [index for index, due_s in enumerate(self._due_s) if due_s <= now_s]
+        sample = self._flight.sample(now_s) if due else None
+        if sample and self._sensors:
+            sample = self._sensors.sense(sample)
+        for index in due:
+            period_s = self._periods_s[index]
+            self._due_s[index] += period_s * (1 + (now_s - self._due_s[index]) // period_s)
+            self.outbox.add(self._lines(self._profile.streams[index], sample))
+
+    def end(self) -> None:
+        """The last words, for whatever moves."""
+        self.outbox.add([each.safe for each in self._profile.streams if each.safe is not None])
+
+    def _lines(self, stream: Stream, sample: FlightSample | None) -> list[bytes]:
+        if stream.safe is not None and (sample is None or self._pulse != "running"):
+            return [stream.safe]
+        if sample is None:
+            return []
+        if self._pulse != "dead":
+            return stream.encode(sample)
+        return (
+            stream.encode(replace(sample, has_fix=False, vario_ms=0.0))
+            if stream.tells_of_fix
+            else []
+        )
