@@ -39,6 +39,7 @@ setup(
         "rasterio>=1.3",
         "rich>=13",
         "rosbags>=0.11",
+        "ruamel.yaml>=0.17",
         "typer>=0.15",
         "zstandard>=0.22",
         f"ros-rclpy[fastrtps]==9.1.2; {HAS_ROS_WHEELS}",

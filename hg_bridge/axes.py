@@ -48,7 +48,7 @@ class Calibration:
                 raise BadReading(f"{name} is over half-way to its end; let the bar hang, and retry")
             standing = axis.standing_center is not None and self._prone < 0.5
             key = "standing_center" if standing else "center"
-            axes[name] = axis.replace(**{key: _raw(reading, name, axis)})
+            axes[name] = axis.replace(**{key: raw_value(reading, name, axis)})
         self._axes = axes
 
 
@@ -58,7 +58,7 @@ def is_on(reading: Reading, name: str, switch: Switch) -> bool:
 
 def travel(reading: Reading, name: str, axis: Axis, prone: float = 1.0) -> float:
     """-1 at `min`, 0 at the centre and 1 at `max`; a little more beyond them."""
-    raw = _raw(reading, name, axis)
+    raw = raw_value(reading, name, axis)
     low, high = sorted((axis.min, axis.max))
     margin = _BROKEN_SHARE * (high - low)
     if not low - margin <= raw <= high + margin:
@@ -75,7 +75,7 @@ def travel(reading: Reading, name: str, axis: Axis, prone: float = 1.0) -> float
     return towards_max if towards_max >= 0.0 else (raw - center) / (center - axis.min)
 
 
-def _raw(reading: Reading, name: str, axis: Axis) -> float:
+def raw_value(reading: Reading, name: str, axis: Axis) -> float:
     value = _field(reading, name, axis.field)
     if axis.against is None:
         return value

@@ -7,6 +7,9 @@ from hg_bridge.failsafe import Failsafe
 from hg_bridge.rig import Rig
 from hg_common.control import ControlInput
 
+REPEAT_S = 0.02
+"""How often to call `send`, so that a lost device is eased out though no line comes."""
+
 _BUTTONS = ("reset", "pause")
 _BOUNCE_S = 0.25
 
@@ -21,9 +24,7 @@ class RigControls:
         self._send = send
         self._press = press
         self._failsafes = {name: Failsafe() for name in inputs}
-        self._steering = [
-            self._failsafes[name] for name, each in inputs.items() if each.axes or each.run
-        ]
+        self._steering = [self._failsafes[name] for name, each in inputs.items() if each.steering]
         self._rate_roll = [
             self._failsafes[name]
             for name, each in inputs.items()

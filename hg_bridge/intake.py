@@ -70,10 +70,8 @@ class Intake:
         steering = readings
         if self._settings.format == "instrument":  # its other sentences are no fault
             steering = [reading for reading in readings if self._fields & reading.keys()]
-        if (
-            self._fields and steering
-        ):  # of lines that come together, only the newest is worth flying
-            try:
+        if self._fields and steering:
+            try:  # of lines that come together, only the newest is worth flying
                 controls = self.calibration.apply(steering[-1], now_s, flying=self._flight.flying)
                 self._controls.hear(self._device.name, controls, now_s)
             except BadReading as fault:

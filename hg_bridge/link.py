@@ -69,13 +69,13 @@ class Link(threading.Thread):
         intake = self.intake
         if self._port_fault:
             return "ERROR", self._port_fault
+        if not (self._has_peer or (intake and intake.lines_read)):
+            return "WARN", "waiting for it to connect"
         if intake and not intake.is_live(now_s):
             first_try = self._openings <= 1 and not intake.lines_read
             if first_try and now_s - self._opened_s < REBOOT_S:
                 return "WARN", "waiting for its first line"
             return "ERROR", intake.fault or "silent; check its cable, and that it is sending"
-        if not self._has_peer:
-            return "WARN", "waiting for it to connect"
         if self._sender.outbox.stalled:
             return "WARN", "it is not reading what is sent"
         return "OK", "connected"
@@ -95,17 +95,23 @@ class Link(threading.Thread):
                 sender.hear(data)
                 if intake:
                     intake.hear(data, now_s)
+            elif not self._has_peer:  # a server that waits has nothing to gain by opening anew
+                heard_s = now_s
             elif intake and now_s - heard_s > REOPEN_S:
                 return
             sender.queue(now_s)
-            while self._extra_lines:
-                sender.outbox.add([self._extra_lines.popleft()])
+            self._queue_extra_lines()
             if self._has_peer:
                 sender.outbox.drain(port.write)
             else:
                 sender.outbox.clear()
+        self._queue_extra_lines()
         sender.end()
         sender.outbox.drain(port.write)
+
+    def _queue_extra_lines(self) -> None:
+        while self._extra_lines:
+            self._sender.outbox.add([self._extra_lines.popleft()])
 
     def _note_peer(self, port: Port) -> None:
         if port.has_peer and not self._has_peer:

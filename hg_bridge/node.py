@@ -12,7 +12,7 @@ from rclpy.serialization import deserialize_message
 from std_srvs.srv import SetBool, Trigger
 
 from hg_bridge.axes import BadReading
-from hg_bridge.controls import RigControls
+from hg_bridge.controls import REPEAT_S, RigControls
 from hg_bridge.device_topics import DeviceTopics
 from hg_bridge.feed import STREAMS, FlightFeed
 from hg_bridge.link import Link, stop_all
@@ -25,7 +25,6 @@ from hg_common.ros.node import NEWEST_ONLY, Node, message_class
 from hg_common.settings import Settings
 
 SOURCE = "rig"
-_REPEAT_S = 0.02
 
 
 class _Parameters(Settings):
@@ -69,7 +68,7 @@ class SerialBridgeNode(Node):
 
     def poll(self) -> float:
         now_s = time.monotonic()
-        if now_s - self._sent_s >= _REPEAT_S:  # no line has come to do it, so the failsafe must
+        if now_s - self._sent_s >= REPEAT_S:  # no line has come to do it, so the failsafe must
             self._controls.send(now_s)
         while self._pressed:
             if self._pressed.popleft() == "reset":
@@ -77,7 +76,7 @@ class SerialBridgeNode(Node):
             else:
                 self._pause.call_async(SetBool.Request(data=self._feed.pulse(now_s) != "paused"))
         self._announce_faults()
-        return _REPEAT_S
+        return REPEAT_S
 
     def finish(self, _spin: Callable[[float], None]) -> None:
         stop_all(self._links)

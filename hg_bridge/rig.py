@@ -2,11 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from hg_bridge.bandwidth import fitted_rates_hz
 from hg_bridge.ports import check_port_name, is_network
@@ -14,7 +13,7 @@ from hg_bridge.protocols.instrument import RANGES
 from hg_bridge.protocols.table import INPUT_FORMATS, OUTPUT_PROFILES, Options, Profile
 from hg_common.documents import read_document
 from hg_common.errors import InputError, quote, suggest
-from hg_common.settings import AnyCase, Number, Settings, SettingsFile
+from hg_common.settings import AnyCase, Number, Settings, SettingsFile, one_of
 
 AXES = ("pitch", "roll", "walk", "turn")
 SWITCHES = ("run", "reset", "pause")
@@ -26,13 +25,18 @@ _FieldName = Annotated[str, Field(pattern=r"^\w{1,40}$", coerce_numbers_to_str=T
 _Line = Annotated[str, Field(max_length=400, coerce_numbers_to_str=True)]
 
 
-def _one_of(kind: str, known: Collection[str]) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in known:
-            raise InputError(f"unknown {kind} {quote(name)}; {suggest(name, known)}")
-        return name
+def _can_name_a_topic(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        raise InputError(
+            f"{quote(name)} cannot name a topic; start with a letter, and use only "
+            "a to z, digits and underscores"
+        )
+    return name
 
-    return AfterValidator(check)
+
+DeviceName = Annotated[str, Field(max_length=40), AnyCase, AfterValidator(_can_name_a_topic)]
+PortName = Annotated[str, Field(max_length=500), AfterValidator(check_port_name)]
+Baud = Annotated[int, Field(ge=300, le=4_000_000)]
 
 
 class Axis(Settings):
@@ -51,14 +55,12 @@ class Axis(Settings):
 
     @model_validator(mode="after")
     def _center_lies_between(self) -> Self:
+        low, high = sorted((self.min, self.max))
         for name in ("center", "standing_center"):
             center = getattr(self, name)
-            if center is not None and not min(self.min, self.max) < center < max(
-                self.min, self.max
-            ):
-                raise InputError(
-                    f"{name} ({center:g}) must lie between min ({self.min:g}) and max ({self.max:g})"
-                )
+            if center is not None and not low < center < high:
+                ends = f"min ({self.min:g}) and max ({self.max:g})"
+                raise InputError(f"{name} ({center:g}) must lie between {ends}")
         return self
 
 
@@ -71,7 +73,7 @@ class Switch(Settings):
 
 
 class Input(Settings):
-    format: Annotated[str, AnyCase, _one_of("format", INPUT_FORMATS)]
+    format: Annotated[str, AnyCase, one_of("format", INPUT_FORMATS)]
     pitch: Axis | None = None
     roll: Axis | None = None
     walk: Axis | None = None
@@ -93,13 +95,17 @@ class Input(Settings):
     def controls(self) -> dict[str, Axis | Switch]:
         return {**self.axes, **self.switches}
 
+    @property
+    def steering(self) -> list[str]:
+        """The controls that are part of a ControlInput."""
+        return [*self.axes, *["run"] * bool(self.run)]
+
     @model_validator(mode="after")
     def _fields_suit_the_format(self) -> Self:
         for name, control in self.controls.items():
             if self.format == "instrument" and control.field not in RANGES:
-                raise InputError(
-                    f"{name}: no instrument sends {control.field!r}; {suggest(control.field, RANGES)}"
-                )
+                cure = suggest(control.field, RANGES)
+                raise InputError(f"{name}: no instrument sends {control.field!r}; {cure}")
             if self.format in ("columns", "hgbar") and not control.field.isdecimal():
                 raise InputError(f"{name}: the fields of {self.format} are numbers, counted from 0")
         return self
@@ -117,13 +123,13 @@ class Sensors(Settings):
 
 
 class Output(Settings):
-    profile: Annotated[str, AnyCase, _one_of("profile", OUTPUT_PROFILES)]
+    profile: Annotated[str, AnyCase, one_of("profile", OUTPUT_PROFILES)]
     rate_hz: Annotated[Number, Field(ge=0.1, le=120)] | None = None
     sensors: Sensors | None = None
     fan_full_ms: Annotated[Number, Field(ge=1, le=100)] = 20.0
     line: _Line | None = None
     safe: _Line | None = None
-    line_end: Annotated[str, AnyCase, _one_of("line end", _LINE_ENDS)] = "lf"
+    line_end: Annotated[str, AnyCase, one_of("line end", _LINE_ENDS)] = "lf"
 
     def build(self) -> Profile:
         entry = OUTPUT_PROFILES[self.profile]
@@ -146,9 +152,9 @@ class Output(Settings):
 
 
 class Device(Settings):
-    name: Annotated[str, Field(max_length=40), AnyCase]
-    port: Annotated[str, Field(max_length=500), AfterValidator(check_port_name)]
-    baud: Annotated[int, Field(ge=300, le=4_000_000)] = 115200
+    name: DeviceName
+    port: PortName
+    baud: Baud = 115200
     input: Input | None = None
     output: Output | None = None
     on_open: _Line | None = None
@@ -159,16 +165,6 @@ class Device(Settings):
             return []
         baud = math.inf if is_network(self.port) else self.baud
         return fitted_rates_hz(self.output.build(), self.output.rate_hz, baud)
-
-    @field_validator("name")
-    @classmethod
-    def _can_name_a_topic(cls, name: str) -> str:
-        if not (name.isascii() and name.isidentifier()):
-            raise InputError(
-                f"{quote(name)} cannot name a topic; start with a letter, and use only "
-                "a to z, digits and underscores"
-            )
-        return name
 
     @model_validator(mode="after")
     def _has_a_job_that_fits(self) -> Self:

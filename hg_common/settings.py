@@ -1,11 +1,11 @@
 """Validated settings, and their errors in a user's terms."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Self
 
 import pydantic
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import ErrorDetails
 
 from hg_common.documents import normal_name
@@ -33,6 +33,15 @@ def _with_decimal_point(value: Any) -> Any:
 
 def _as_name(value: Any) -> Any:
     return normal_name(value) if isinstance(value, str) else value
+
+
+def one_of(kind: str, known: Collection[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in known:
+            raise InputError(f"unknown {kind} {quote(name)}; {suggest(name, known)}")
+        return name
+
+    return AfterValidator(check)
 
 
 Number = Annotated[float, BeforeValidator(_with_decimal_point)]

@@ -1,18 +1,21 @@
 """The one loader of CSV tables, as people and spreadsheets save them."""
 
 import csv
+import difflib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from hg_common.documents import normal_name
-from hg_common.errors import InputError, quote, suggest
+from hg_common.errors import InputError, quote, suggest, warn
 from hg_common.files import read_text
 from hg_common.settings import Settings
 
 MAX_BYTES = 64 * 1024 * 1024  # two hours of controls at every tick
 _SEPARATORS = ",;\t| "
 _MAX_TITLE_LINES = 50
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|NV$|##+$)")  # but not a spreadsheet's #VALUE!
 
 Row = TypeVar("Row", bound=Settings)
 
@@ -24,7 +27,7 @@ def read_table(path: Path, row_type: type[Row]) -> Iterator[tuple[int, Row]]:
     for number, line in enumerate(lines[header_line:], start=header_line + 1):
         where = f"{path}: line {number}"
         cells = _cells(line, separator, where)
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or _COMMENT.match(cells[0]):
             continue
         if any(cells[len(columns) :]):
             raise InputError(
@@ -58,10 +61,15 @@ def _find_header(
                 continue
             for name in filter(None, columns):
                 if name not in known:
-                    raise InputError(
-                        f"{where}: unknown column {quote(name)}; {suggest(name, known)}"
-                    )
-                if columns.count(name) > 1:
+                    _unknown_column(where, name, [each for each in known if each not in columns])
+                elif columns.count(name) > 1:
                     raise InputError(f"{where}: the column {name!r} is given twice; remove one")
-            return number, separator, columns
+            return number, separator, [name if name in known else "" for name in columns]
     raise InputError(f"{path}: needs a header line with the columns {', '.join(required)}")
+
+
+def _unknown_column(where: str, name: str, absent: list[str]) -> None:
+    """One of the user's own does no harm, but a misspelt one would."""
+    if difflib.get_close_matches(name, absent):
+        raise InputError(f"{where}: unknown column {quote(name)}; {suggest(name, absent)}")
+    warn(f"{where}: the column {quote(name)} is not used")

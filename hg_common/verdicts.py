@@ -17,29 +17,48 @@ class Verdict:
     """Where the requirement comes from."""
     advice: str = ""
     """For a warning or a failure: the likely fault, and the step to go back to."""
+    unit: str = ""
 
 
 @dataclass(frozen=True)
 class Limit:
-    """A requirement. It is an upper limit if `fail` lies above `warn`, and else a lower one."""
-
-    warn: float
-    fail: float
+    side: Literal["at most", "at least"]
+    bound: float
     unit: str
     source: str
+    tolerated: float | None = None
+    """Between the bound and this, a value gets a warning and not a failure."""
 
-    @property
-    def requirement(self) -> str:
-        return f"at {'most' if self.fail > self.warn else 'least'} {self.warn:g} {self.unit}"
-
-    def judge(self, name: str, value: float | None, advice: str) -> Verdict:
+    def judge(self, name: str, value: float | None, advice: str = "") -> Verdict:
         """None is a value that could not be measured."""
+        outcome = self._outcome(value)
+        return Verdict(
+            name,
+            None if value is None else round(float(value), 3),
+            f"{self.side} {self.bound:g} {self.unit}".rstrip(),
+            outcome,
+            self.source,
+            advice if outcome in ("warn", "fail") else "",
+            self.unit,
+        )
+
+    def _outcome(self, value: float | None) -> Outcome:
         if value is None:
-            return Verdict(name, None, self.requirement, "not checked", self.source)
-        badness = (value - self.warn) / (self.fail - self.warn)
-        outcome: Outcome = "pass" if badness <= 0.0 else "warn" if badness <= 1.0 else "fail"
-        advice = "" if outcome == "pass" else advice
-        return Verdict(name, round(value, 3), self.requirement, outcome, self.source, advice)
+            return "not checked"
+        if self._within(value, self.bound):
+            return "pass"
+        is_tolerated = self.tolerated is not None and self._within(value, self.tolerated)
+        return "warn" if is_tolerated else "fail"
+
+    def _within(self, value: float, bound: float) -> bool:
+        return value <= bound if self.side == "at most" else value >= bound
+
+
+def expect(name: str, found: str, wanted: str, source: str, advice: str) -> Verdict:
+    """For what is so or is not."""
+    if found == wanted:
+        return Verdict(name, found, wanted, "pass", source)
+    return Verdict(name, found, wanted, "fail", source, advice)
 
 
 def is_go(verdicts: Iterable[Verdict]) -> bool:

@@ -13,12 +13,17 @@ from hg_sim.polar_table import PolarTable
 _FORMATS = ("png", "svg", "pdf")
 
 
-@contextmanager
-def figure_file(path: Path, size_inches: tuple[float, float]) -> Iterator[Figure]:
-    """A figure to draw on, saved when the block ends."""
+def picture_format(path: Path) -> str:
     kind = path.suffix.lower().lstrip(".")
     if kind not in _FORMATS:
         raise InputError(f"{path}: a picture's name should end in .{', .'.join(_FORMATS)}")
+    return kind
+
+
+@contextmanager
+def figure_file(path: Path, size_inches: tuple[float, float]) -> Iterator[Figure]:
+    """A figure to draw on, saved when the block ends."""
+    kind = picture_format(path)
     figure = Figure(size_inches, dpi=130, layout="constrained")
     yield figure
     with replacing(path) as scratch:

@@ -5,6 +5,7 @@ from hg_bridge.protocols.nmea import fields_of, sentence
 from hg_bridge.protocols.sample import FlightSample
 from hg_common.vario_tones import SILENCE, Tone, tone_for
 
+COMMAND = "HGCMD"
 VERSION = "1"
 SEQUENCE_WRAP = 256
 _FULL_FAN = 255
@@ -33,7 +34,7 @@ def frame(sequence: int, echo: int, *cells: object) -> bytes:
 def command(fan: float = 0.0, tone: Tone = SILENCE, token: int = 0) -> bytes:
     """`fan` runs from 0 to 1."""
     beep = round(tone.frequency_hz), round(tone.period_s * 1000.0), round(tone.duty * 100.0)
-    return sentence("HGCMD", VERSION, token, round(fan * _FULL_FAN), *beep)
+    return sentence(COMMAND, VERSION, token, round(fan * _FULL_FAN), *beep)
 
 
 def encode_command(sample: FlightSample, fan_full_ms: float) -> list[bytes]:

@@ -5,6 +5,7 @@ The fields are as XCSoar and LK8000 read them.
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from hg_bridge.protocols.decoder import Decoder, Reading, number
 from hg_bridge.protocols.nmea import fields_of
@@ -29,6 +30,8 @@ RANGES = {
     "track_deg": (0.0, 360.0),
 }
 """Every field that a reading can have. A value outside its range spoils the line."""
+
+ATTITUDE = ("pitch_deg", "roll_deg")
 
 _KMH = 1.0 / KMH_PER_MS
 _Column = tuple[str, float]
@@ -133,7 +136,7 @@ def _sentence(fields: list[str]) -> Reading:
 def _openvario(fields: list[str], _: Reading) -> Reading:
     if fields[1] in ("C", "?"):
         return {}
-    pairs = zip(fields[1:], fields[2:], strict=False)
+    pairs = pairwise(fields[1:])
     return {
         _OPENVARIO[key][0]: number(text) * _OPENVARIO[key][1]
         for key, text in pairs

@@ -9,7 +9,7 @@ import typer
 from hg_common.errors import BAD_INPUT, InputError, InputWarning
 from hg_common.stopping import SIGNALLED, on_stop_signals
 from hg_sim import __version__
-from hg_sim.cli import fly, polar, scenario, simulate, site, wing
+from hg_sim.cli import fly, polar, rig, scenario, simulate, site, wing
 from hg_sim.cli.output import complain
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(polar.polar)
 app.add_typer(scenario.app, name="scenario")
 app.add_typer(wing.app, name="wing")
 app.add_typer(site.app, name="site")
+app.add_typer(rig.app, name="rig")
 
 
 def _show_version(asked: bool) -> None:

@@ -2,22 +2,17 @@
 
 import importlib.util
 import signal
-import time
 from collections.abc import Mapping
-
-from rich.live import Live
-from rich.text import Text
 
 from hg_common.errors import BAD_INPUT, InputError
 from hg_common.stopping import SIGNALLED, StopRequest
 from hg_common.units import KMH_PER_MS
 from hg_sim.cli.options import describe
-from hg_sim.cli.output import clock, complain, out, printable, say
+from hg_sim.cli.output import clock, complain, say, screen
 from hg_sim.nodes.plan import FLIGHT_NODE, FlyOptions, plan_flight
 from hg_sim.nodes.supervisor import Supervisor
 
 _REDRAW_S = 0.1
-_LOG_LINE_S = 5.0
 _LAST_NEWS_S = 0.15
 
 
@@ -50,20 +45,14 @@ def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
 
     if stop:
         return 0
-    with ros_context([], namespace), Live(console=out, auto_refresh=False, transient=True) as live:
+    with ros_context([], namespace), screen() as draw:
         watcher = Watcher(say)
         executor = new_executor()
         executor.add_node(watcher)
-        logged_s = -_LOG_LINE_S
         status = None
         while status is None:
             spin_for(executor, _REDRAW_S)
-            line = _status_line(watcher.status)
-            if out.is_terminal:
-                live.update(Text(printable(line), no_wrap=True), refresh=True)
-            elif watcher.status and time.monotonic() - logged_s >= _LOG_LINE_S:
-                logged_s = time.monotonic()
-                say(line)
+            draw([_status_line(watcher.status)])
             status = 0 if stop else _verdict(supervisor.newly_ended(), flying=bool(watcher.status))
         supervisor.begin_stop()
         if status == 0 and not stop:

@@ -2,12 +2,21 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any, NoReturn
 
 import typer
 from rich.console import Console
+from rich.live import Live
 from rich.table import Column, Table
+from rich.text import Text
+
+from hg_common.verdicts import Verdict, is_go
+
+_LOG_EVERY_S = 2.0
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 
@@ -43,6 +52,51 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*map(printable, row))
     out.print(table, soft_wrap=False)
+
+
+def print_verdicts(verdicts: Sequence[Verdict]) -> None:
+    def value(each: Verdict) -> str:
+        if isinstance(each.value, float):
+            return f"{each.value:.3g} {each.unit}"
+        return each.value or ""
+
+    print_table(
+        ("check", "found", "required", "verdict"),
+        ((each.name, value(each), each.requirement, each.verdict) for each in verdicts),
+    )
+    for each in verdicts:
+        if each.advice:
+            source = f" (Requirement: {each.source}.)" if each.source else ""
+            say(f"{each.verdict}: {each.name}: {each.advice}.{source}")
+
+
+def finish_gate(verdicts: Sequence[Verdict], *, as_json: bool) -> NoReturn:
+    go = is_go(verdicts)
+    if as_json:
+        print_json({"go": go, "verdicts": verdicts})
+    else:
+        print_verdicts(verdicts)
+        unchecked = sum(each.verdict == "not checked" for each in verdicts)
+        say(("GO" if go else "NO-GO") + (f", with {unchecked} not checked" if unchecked else ""))
+    raise typer.Exit(0 if go else 1)
+
+
+@contextmanager
+def screen() -> Iterator[Callable[[Sequence[str]], None]]:
+    """Lines that replace the last on a terminal, and in a log come every few seconds."""
+    logged_s = -math.inf
+    with Live(console=out, auto_refresh=False, transient=True) as live:
+
+        def draw(lines: Sequence[str]) -> None:
+            nonlocal logged_s
+            text = "\n".join(map(printable, lines))
+            if out.is_terminal:
+                live.update(Text(text), refresh=True)
+            elif time.monotonic() - logged_s >= _LOG_EVERY_S:
+                logged_s = time.monotonic()
+                out.print(text)
+
+        yield draw
 
 
 def clock(seconds: float) -> str:

@@ -1,11 +1,12 @@
 """A pilot who follows a table of inputs."""
 
 import math
+import re
 from bisect import bisect_right
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hg_common.control import NEUTRAL, ControlInput
 from hg_common.errors import InputError
@@ -15,6 +16,7 @@ from hg_common.units import TICK_HZ
 from hg_sim.config.scenario import MAX_DURATION_S
 
 _Axis = Annotated[Number, Field(ge=-1, le=1)]
+_Flag = Annotated[bool, BeforeValidator(lambda cell: re.sub(r"\.0*$", "", cell))]  # 1.00 is 1
 _ROUNDING_TICKS = 0.1  # so that 0.0084 s, as a spreadsheet may round one tick, is that tick
 
 
@@ -24,8 +26,8 @@ class _Row(Settings):
     roll: _Axis
     walk: _Axis = 0.0
     turn: _Axis = 0.0
-    run: bool = False
-    weight_shift: bool = False
+    run: _Flag = False
+    weight_shift: _Flag = False
 
 
 class ControlScript:

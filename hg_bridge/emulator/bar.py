@@ -1,0 +1,98 @@
+"""A control bar that matches its rig file, with a pilot who does as asked and otherwise weaves."""
+
+import math
+import random
+from collections.abc import Set
+
+from hg_bridge import poses
+from hg_bridge.protocols import hgbar
+from hg_bridge.protocols.decoder import Reading
+from hg_bridge.rig import Axis, Input
+from hg_common.scalars import lerp, move_towards
+
+_HOST_TIMEOUT_S = 0.4  # as in the firmware
+_FULL_TRAVEL_S = 0.08
+_WEAVE = 0.4
+_WEAVE_S = 16.0
+_STANDING = 0.1
+_CELL_LOAD = 1000.0
+
+
+class Bar:
+    def __init__(self, settings: Input, faults: Set[str]) -> None:
+        self.pose = poses.FREE
+        self.fan_pwm = 0
+        self._settings = settings
+        self._faults = faults
+        self._positions = dict.fromkeys(settings.axes, 0.0)
+        self._gauss = random.Random(0).gauss  # noqa: S311
+        self._moved_s = 0.0
+        self._commanded_s = -math.inf
+        self._token = 0
+        self._sequence = 0
+
+    def hear(self, fields: list[str], now_s: float) -> None:
+        if fields[0] == poses.ASK:
+            self.pose = fields[1]
+        elif fields[:2] == [hgbar.COMMAND, hgbar.VERSION]:
+            self._token, self.fan_pwm, self._commanded_s = int(fields[2]), int(fields[3]), now_s
+
+    def line(self, now_s: float) -> bytes:
+        if now_s - self._commanded_s > _HOST_TIMEOUT_S:
+            self._token = self.fan_pwm = 0
+        reading = self.reading(now_s)
+        if self._settings.format == "labels":
+            return (
+                " ".join(f"{name}:{value:g}" for name, value in reading.items()).encode() + b"\r\n"
+            )
+        count = 1 + max(map(int, reading))
+        cells = [f"{reading.get(str(index), 0):g}" for index in range(count)]
+        if self._settings.format == "columns":
+            return ",".join(cells).encode() + b"\r\n"
+        self._sequence += 1
+        return hgbar.frame(self._sequence, self._token, *cells)
+
+    def reading(self, now_s: float) -> Reading:
+        most, self._moved_s = (now_s - self._moved_s) / _FULL_TRAVEL_S, now_s
+        for name, position in self._positions.items():
+            self._positions[name] = move_towards(position, self._aim(name, now_s), most)
+        reading: Reading = {}
+        for name, position in self._sensed().items():
+            reading |= _fields(self._settings.axes[name], position)
+        for name, switch in self._settings.switches.items():
+            high = (self.pose == name) != switch.invert
+            reading[switch.field] = switch.threshold + max(0.5, abs(switch.threshold)) * (
+                2 * high - 1
+            )
+        return reading
+
+    def _aim(self, name: str, now_s: float) -> float:
+        if self.pose == poses.FREE and name == "roll":
+            return _WEAVE * math.sin(math.tau * now_s / _WEAVE_S)
+        if self.pose == poses.STANDING and name == "pitch":
+            return _STANDING
+        low, high = poses.ends_of(name)
+        return {low: -1.0, high: 1.0}.get(self.pose, 0.0)
+
+    def _sensed(self) -> dict[str, float]:
+        faults = self._faults
+        pitch, roll = (self._positions.get(name, 0.0) for name in ("pitch", "roll"))
+        pitch *= 0.6 if "short_travel" in faults else 1.0
+        roll *= -1.0 if "reversed" in faults else 1.0
+        roll += 0.5 * pitch if "cross_talk" in faults else 0.0
+        roll = 2.0 if "broken_wire" in faults else roll
+        pitch, roll = (roll, pitch) if "cross_wired" in faults else (pitch, roll)
+        jitter = 0.06 if "noisy" in faults else 0.001
+        sensed = self._positions | {"pitch": pitch, "roll": roll}
+        return {name: sensed[name] + self._gauss(0.0, jitter) for name in self._positions}
+
+
+def _fields(axis: Axis, position: float) -> Reading:
+    if abs(position) <= 1.0:
+        raw = lerp(axis.center, axis.max if position > 0.0 else axis.min, abs(position))
+    else:
+        raw = lerp(axis.min, axis.max, (position + 1.0) / 2.0)
+    if axis.against is not None:
+        return {axis.field: _CELL_LOAD * (1.0 + raw), axis.against: _CELL_LOAD * (1.0 - raw)}
+    is_counts = abs(axis.max - axis.min) > 200.0
+    return {axis.field: round(raw, 0 if is_counts else 4)}

@@ -1,0 +1,42 @@
+"""What the person in the harness is asked to do.
+
+A pilot who shifts right pushes the bar left, so sideways prompts speak only of the body.
+"""
+
+from collections.abc import Iterable
+
+from hg_bridge.protocols.nmea import sentence
+from hg_bridge.rig import AXES
+
+ASK = "HGASK"
+REST, STANDING, UNPLUG, FREE = "rest", "standing", "unplug", "free"
+
+PROMPTS = {
+    REST: "Hang relaxed in the middle, hands resting on the bar, touching no switch.",
+    STANDING: "Stand as for launch, with the wing level and the nose neutral.",
+    "pitch_min": "Pull in fully, your weight forward over the bar, and hold it.",
+    "pitch_max": "Push out fully, and hold it.",
+    "roll_min": "Move your hips fully to the left (standing, lower the left wing), and hold it.",
+    "roll_max": "Move your hips fully to the right (standing, lower the right wing), and hold it.",
+    "walk_min": "Come back to the middle. Hold the walk control fully backwards.",
+    "walk_max": "Hold the walk control fully forwards.",
+    "turn_min": "Come back to the middle. Hold the turn control fully to the left.",
+    "turn_max": "Hold the turn control fully to the right.",
+    "run": "Come back to the middle. Hold the run switch on, if you have one.",
+    "reset": "Come back to the middle. Hold the reset button down.",
+    "pause": "Come back to the middle. Hold the pause button down.",
+}
+
+
+def ends_of(control: str) -> tuple[str, ...]:
+    """An axis has two, and a switch one."""
+    return (f"{control}_min", f"{control}_max") if control in AXES else (control,)
+
+
+def for_controls(controls: Iterable[str]) -> list[str]:
+    return [REST, *(pose for control in controls for pose in ends_of(control))]
+
+
+def request(pose: str) -> bytes:
+    """For the emulator, whose pilot cannot read the screen."""
+    return sentence(ASK, pose)

@@ -1,0 +1,28 @@
+"""The figures of a pose that was held."""
+
+import math
+import statistics
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from hg_bridge.protocols.decoder import Reading
+
+Holds = dict[str, list[Reading]]
+"""The readings of each pose."""
+
+LEAST_READINGS = 2
+
+
+def noise(values: Sequence[float]) -> float:
+    """A standard deviation, taken from line to line so that a swaying pilot does not count."""
+    steps = (after - before for before, after in pairwise(values))
+    return math.sqrt(statistics.fmean(step * step for step in steps) / 2.0)
+
+
+def medians(holds: Holds, value_of: Callable[[Reading], float]) -> dict[str, float]:
+    return {pose: statistics.median(map(value_of, held)) for pose, held in holds.items()}
+
+
+def with_fields(readings: Iterable[Reading], fields: set[str]) -> list[Reading]:
+    """An instrument's other sentences are of no interest."""
+    return [reading for reading in readings if fields <= reading.keys()]
