@@ -3,7 +3,7 @@
 
 const uint8_t AXIS_PINS[] = {A0, A1};  // pitch and roll; add pins here for more fields
 const uint8_t RUN_PIN = 2;             // a switch to ground
-const uint8_t BUZZER_PIN = 8;
+const uint8_t BUZZER_PIN = 7;
 const uint8_t FAN_PIN = 9;  // timer 1's output A
 
 const long BAUD = 115200;

@@ -29,17 +29,32 @@ def calibration(**axis):
     ],
 )
 def test_an_axis_follows_its_three_points(axis, reading, expected):
-    assert calibration(**axis).apply([reading], 0) == {"pitch": pytest.approx(expected)}
+    assert calibration(**axis).apply({"0": reading}, 0) == {"pitch": pytest.approx(expected)}
+
+
+def test_two_load_cells_give_the_same_axis_under_any_weight():
+    cells = calibration(against=1, min=-0.5, center=0, max=0.5)
+    for weight in (1, 3):
+        assert cells.apply({"0": 250 * weight, "1": 150 * weight}, 0) == {"pitch": 0.5}
+    with pytest.raises(BadReading, match="no load"):
+        cells.apply({"0": 0, "1": 0}, 0)
+
+
+def test_the_standing_centre_gives_way_to_the_prone_one_after_lift_off():
+    axis = calibration(standing_center=400)
+    assert axis.apply({"0": 400}, 0, flying=False) == {"pitch": 0}
+    pitches = [axis.apply({"0": 400}, second)["pitch"] for second in (0.01, 1, 2, 3)]
+    assert pitches == pytest.approx([0.005, 1 / 3, 0.5, 0.5], abs=0.001)
 
 
 def test_smoothing_is_a_lag_in_time():
     smoothed = calibration(smoothing_s=0.1)
-    smoothed.apply([200], 0.0)
-    assert smoothed.apply([600], 0.1)["pitch"] == pytest.approx(1 - math.exp(-1))
+    smoothed.apply({"0": 200}, 0.0)
+    assert smoothed.apply({"0": 600}, 0.1)["pitch"] == pytest.approx(1 - math.exp(-1))
 
 
 @pytest.mark.parametrize(
-    ("fields", "cause"), [([1023], "pitch reads 1023"), ([], "pitch is field 0")]
+    ("fields", "cause"), [({"0": 1023}, "pitch reads 1023"), ({"1": 200}, "pitch is field 0")]
 )
 def test_an_impossible_reading_names_its_axis(fields, cause):
     with pytest.raises(BadReading, match=cause):
@@ -48,9 +63,9 @@ def test_an_impossible_reading_names_its_axis(fields, cause):
 
 def test_recentring_takes_the_newest_reading_unless_it_is_far_out():
     axis = calibration()
-    axis.apply([240], 0)
+    axis.apply({"0": 240}, 0)
     axis.recenter()
-    assert [axis.apply([reading], 0)["pitch"] for reading in (240, 100, 600)] == [0, -1, 1]
+    assert [axis.apply({"0": reading}, 0)["pitch"] for reading in (240, 100, 600)] == [0, -1, 1]
     with pytest.raises(BadReading, match="let the bar hang"):
         axis.recenter()
 

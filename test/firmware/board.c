@@ -61,7 +61,7 @@ static void power_up(const char *elf) {
   avr_irq_register_notify(uart(UART_IRQ_OUTPUT), on_byte, NULL);
   avr_irq_register_notify(uart(UART_IRQ_OUT_XON), on_room, NULL);
   avr_irq_register_notify(uart(UART_IRQ_OUT_XOFF), on_full, NULL);
-  avr_irq_register_notify(irq(AVR_IOCTL_IOPORT_GETIRQ('B'), 0), on_buzzer, NULL);
+  avr_irq_register_notify(irq(AVR_IOCTL_IOPORT_GETIRQ('D'), 7), on_buzzer, NULL);
   set_pins(SUPPLY_MV / 2, SUPPLY_MV / 2, 0);
 }
 

@@ -1,9 +1,8 @@
 """Devices on real pseudo-terminals."""
 
-import contextlib
-import os
 import threading
-import tty
+
+from hg_bridge.emulator.ptys import Pty
 
 BAR_INPUT = {
     "format": "columns",
@@ -14,14 +13,14 @@ BAR_INPUT = {
 
 
 class PtyDevice:
-    """Behind a path that outlives unplugging. Sends `line` at 100 Hz, and keeps `heard`."""
+    """Sends `line` at 100 Hz, and keeps `heard`."""
 
     def __init__(self, path, line=b""):
         self.path = path
         self.line = line
         self.heard = b""
         self.reading = True
-        self._ends = None
+        self._pty = Pty(path)
         self.plug()
 
     def __enter__(self):
@@ -31,29 +30,20 @@ class PtyDevice:
         self.unplug()
 
     def plug(self):
-        self._ends = os.openpty()
-        tty.setraw(self._ends[1])
-        os.set_blocking(self._ends[0], False)
-        self.path.symlink_to(os.ttyname(self._ends[1]))
+        self._pty.plug()
         self._unplugged = threading.Event()
         self._thread = threading.Thread(target=self._talk)
         self._thread.start()
 
     def unplug(self):
-        if self._ends:
-            self._unplugged.set()
-            self._thread.join()
-            self.path.unlink()
-            for end in self._ends:
-                os.close(end)
-            self._ends = None
+        self._unplugged.set()
+        self._thread.join()
+        self._pty.unplug()
 
     def lines(self):
-        return self.heard.decode().split("\r\n")[:-1]
+        return [line.strip() for line in self.heard.decode().split("\n")[:-1]]
 
     def _talk(self):
         while not self._unplugged.wait(0.01):
-            with contextlib.suppress(BlockingIOError):
-                os.write(self._ends[0], self.line)
-            with contextlib.suppress(BlockingIOError):
-                self.heard += os.read(self._ends[0], 65536) if self.reading else b""
+            self._pty.write(self.line)
+            self.heard += (self.reading and self._pty.read()) or b""

@@ -1,0 +1,112 @@
+"""What a rig's devices get when the flight pauses, loses its recorder or dies."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import pynmea2
+import pytest
+import yaml
+
+from hg_common import topics
+from hg_common.messages import tick_of
+from hg_sim.recording.reader import Bag
+from support.graph import flying
+from support.ptys import PtyDevice
+from support.streams import framed
+from support.waiting import PATIENCE_S, wait_for
+
+VARIO_LINES = framed("LK8EX1,84556,99999,150,12,999,") + framed(
+    "GPGGA,113005,3330.00,S,07015.00,W,1,10,0.9,1500.0,M,48.0,M,,"
+)
+FAN = {"profile": "template", "line": "F{fan_pwm}", "safe": "STOP"}
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    """The bridge runs by itself, as at a rig's own computer, so that it outlives the flight."""
+    folder = tmp_path_factory.mktemp("rig")
+    jobs = {
+        "fan": {"output": FAN},
+        "tablet": {"output": {"profile": "lxnav"}},
+        "vario": {"input": {"format": "instrument"}},
+    }
+    devices = [{"name": name, "port": str(folder / name)} | job for name, job in jobs.items()]
+    (folder / "rig.yaml").write_text(yaml.safe_dump({"devices": devices}))
+    with (
+        PtyDevice(folder / "fan") as fan,
+        PtyDevice(folder / "tablet") as tablet,
+        PtyDevice(folder / "vario", VARIO_LINES),
+        flying(folder, "--air-start", 1500, "--wind", 4, "--wind-from", 250) as (flight, probe),
+    ):
+        arguments = [
+            "--ros-args",
+            "-r",
+            f"__ns:={flight.namespace}",
+            "-p",
+            f"rig:={folder}/rig.yaml",
+        ]
+        bridge = subprocess.Popen(
+            [sys.executable, "-m", "hg_sim.nodes", "serial_bridge", *arguments]
+        )
+        try:
+            yield fan, tablet, flight, probe
+        finally:
+            bridge.send_signal(signal.SIGINT)
+            assert bridge.wait(PATIENCE_S) == 0
+
+
+def last(device, start=""):
+    return next((line for line in reversed(device.lines()) if line.startswith(start)), "")
+
+
+def test_a_variometer_is_read_onto_topics(rig):
+    *_, probe = rig
+    pressure, vario, temperature, fix = (
+        probe.next(topics.of_device("vario", kind))
+        for kind in ("pressure", "vario", "temperature", "fix")
+    )
+    assert (pressure.fluid_pressure, vario.vector.z, temperature.temperature) == (84556, 1.5, 12)
+    assert (fix.latitude, fix.longitude, fix.altitude) == (-33.5, -70.25, 1548)
+    assert probe.health("serial_bridge: vario").level == "OK"
+
+
+def test_a_pause_stops_the_fan_and_the_gps_clock_and_a_reset_does_not_turn_it_back(rig):
+    fan, tablet, _, probe = rig
+    wait_for(lambda: last(fan).startswith("F"))
+    probe.call("flight/pause", True)
+    wait_for(lambda: last(fan) == "STOP")
+    count = len(tablet.lines())
+    wait_for(lambda: len(tablet.lines()) > count + 30)
+    (held,) = {line for line in tablet.lines()[count + 10 :] if line.startswith("$GPRMC")}
+    assert pynmea2.parse(held).is_valid
+
+    probe.call("flight/reset")
+    probe.call("flight/pause", False)
+    wait_for(lambda: last(fan).startswith("F") and last(tablet, "$GPRMC") != held)
+    times = [line.split(",")[1] for line in tablet.lines() if line.startswith("$GPRMC")]
+    assert times == sorted(times)
+
+
+def test_a_full_disk_ends_the_recording_and_not_the_flight(rig):
+    _, _, flight, probe = rig
+    (file,) = flight.bag.glob("*.mcap")
+    limit = file.stat().st_size + 150_000
+    resource.prlimit(flight.nodes()["recorder"], resource.RLIMIT_FSIZE, (limit, limit))
+    full = probe.health("recorder", lambda report: report.level == "ERROR")
+    assert "the recording has stopped" in full.message
+    ticks = [tick_of(entry.message) for entry in Bag(flight.bag).read(topics.FLIGHT_ODOM)]
+    assert ticks == list(range(1, len(ticks) + 1))
+    probe.status(lambda now: now["time_s"] * 120 > len(ticks) + 240)
+
+
+def test_when_the_flight_dies_the_fan_stops_and_the_instrument_loses_its_fix(rig):
+    fan, tablet, flight, _ = rig
+    wait_for(lambda: last(fan).startswith("F"))
+    os.kill(flight.nodes()["flight_model"], signal.SIGKILL)
+    wait_for(lambda: last(fan) == "STOP" and ",V," in last(tablet, "$GPRMC"))
+    count = len(tablet.lines())
+    wait_for(lambda: len(tablet.lines()) > count + 6)
+    assert {line[:6] for line in tablet.lines()[count + 2 :]} == {"$GPRMC", "$GPGGA"}
