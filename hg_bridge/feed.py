@@ -20,6 +20,7 @@ from hg_common.units import GRAVITY_MS2, TICK_HZ, ZERO_CELSIUS_K, compass_deg
 STREAMS = (topics.FLIGHT_ODOM, topics.FLIGHT_AIRFLOW, topics.FLIGHT_IMU)
 _SILENCE_S = 0.4  # four missed messages of flight/status
 _CREEPING_MS = 0.05
+_BODY_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def _motion(odom: Message, airflow: Message, imu: Message) -> dict[str, Any]:
     velocity_ms = rotate(orientation, vector_of(odom.twist.twist.linear))
     flow_ms = rotate(orientation, vector_of(airflow.vector))
     wind_ms = [ground - air for ground, air in zip(velocity_ms, flow_ms, strict=True)]
-    nose, left = rotate(orientation, (1.0, 0.0, 0.0)), rotate(orientation, (0.0, 1.0, 0.0))
+    nose, left, up = (rotate(orientation, axis) for axis in _BODY_AXES)
     force_ms2 = vector_of(imu.linear_acceleration)
     # The work that the air's forces do on the glider, which is its sink once speed is allowed for.
     power = sum(
@@ -149,7 +150,7 @@ def _motion(odom: Message, airflow: Message, imu: Message) -> dict[str, Any]:
         "wind_ms": math.hypot(*wind_ms[:2]),
         "wind_from_deg": compass_deg(-wind_ms[0], -wind_ms[1]),
         "heading_deg": heading_deg,
-        "bank_deg": math.degrees(math.atan2(left[2], math.hypot(*left[:2]))),
+        "bank_deg": math.degrees(math.atan2(left[2], up[2])),
         "pitch_deg": math.degrees(math.atan2(nose[2], math.hypot(*nose[:2]))),
         "specific_force_ms2": force_ms2,
         "rates_rads": vector_of(odom.twist.twist.angular),

@@ -41,7 +41,7 @@ class FlightSample:
     dynamic_pressure_pa: float = 0.0
     temperature_c: float = 15.0
 
-    heading_deg: float = 0.0
+    heading_deg: float = 0.0  # the Euler angles of the keel, as a sensor on it would give them
     bank_deg: float = 0.0
     pitch_deg: float = 0.0
     stalled: bool = False

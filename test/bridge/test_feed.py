@@ -1,14 +1,17 @@
 """What the bridge makes of a flight's messages, here taken from a bag."""
 
+import math
 import time
 from pathlib import Path
 
+import numpy as np
 import pynmea2
 import pytest
 
 from hg_bridge.feed import STREAMS, FlightFeed
 from hg_common import topics
 from hg_common.messages import tick_of
+from hg_common.rotations import about_x, about_y, about_z, compose
 from hg_common.units import GRAVITY_MS2
 from hg_sim import ControlInput, Simulation, load_scenario
 from hg_sim.recording.offline import OfflineRecording
@@ -49,11 +52,14 @@ def test_instruments_get_what_the_model_knows(recorded):
     entries, telemetry = recorded
     feed = FlightFeed(lambda _, message: message)
     samples = {tick: feed.sample(0) for tick in play(entries, feed)}
-    names = ("altitude_m", "airspeed_ms", "groundspeed_ms", "vario_ms", "bank_deg", "pitch_deg")
     for tick, sample in samples.items():
-        for name in (*names, "heading_deg", "agl_m"):
+        for name in ("altitude_m", "agl_m", "airspeed_ms", "groundspeed_ms", "vario_ms"):
             assert getattr(sample, name) == pytest.approx(getattr(telemetry[tick], name), abs=0.01)
         assert sample.wind_from_deg == pytest.approx(250, abs=0.5)
+        yawed = about_z(math.radians(90 - sample.heading_deg))
+        pitched = compose(yawed, about_y(math.radians(-sample.pitch_deg)))
+        keel = compose(pitched, about_x(math.radians(sample.bank_deg)))
+        assert abs(np.dot(keel, telemetry[tick].orientation)) == pytest.approx(1, abs=1e-12)
 
 
 def test_the_total_energy_vario_is_the_rate_of_the_energy_height(recorded):

@@ -30,8 +30,9 @@ def test_every_wing_at_both_ends_of_its_range_launches_and_lands_softly_in_the_f
 
 
 def test_on_weak_days_a_trainer_launches_and_comes_down_whole():
-    results = flights({"wing": "training", "weather": "weak", "seed": seed} for seed in range(200))
-    assert sum(grade in ("soft", "hard") for grade in grades(results)) >= 190
+    seeds = range(int(os.environ.get("HGSIM_TEST_SEEDS", "40")))  # 200 take eight minutes
+    results = flights({"wing": "training", "weather": "weak", "seed": seed} for seed in seeds)
+    assert sum(grade in ("soft", "hard") for grade in grades(results)) >= 0.95 * len(seeds)
 
 
 def test_it_soars_the_ridge_for_20_minutes_turning_away_from_the_hill():

@@ -1,7 +1,7 @@
 import pytest
 
 from hg_common.control import NEUTRAL
-from hg_sim import ControlInput, InputError
+from hg_sim import ControlInput, InputError, InputWarning
 from hg_sim.pilot.script import ControlScript
 
 
@@ -16,6 +16,7 @@ def script_of(folder, text):
         "time_s,pitch,roll,run\n0.5,-0.25,0,1\n2,0,1,0\n",
         "\ufeffTime_S;Pitch;Roll;Run\r\n0,5;-0,25;0;TRUE\r\n;;;\r\n2;0;1;FALSE\r\n",
         "Lesson 3\n\nroll\tpitch\ttime_s\trun\n0\t-0.25\t0.5\tyes\n\n1\t0\t2\t\n",
+        "time_s,pitch,roll,run\n0.50,-0.25,0.00,1.00\n2.00,0.00,1.00,0.00\n",
         'time_s, pitch, roll, run,\n"0,5", "\u22120,25", 0, 1,\n# turn\n2, 0, 1, 0,',
     ],
 )
@@ -34,6 +35,7 @@ def test_each_row_holds_until_the_next_however_the_file_was_saved(tmp_path, text
         ("time_s,pitch,roll,rum\n0,0,0,1", "line 1: unknown column 'rum'; did you mean 'run'"),
         ("time_s,pitch,roll\n2,0,0\n1,0,0", "line 3: time_s goes back"),
         ("time_s,pitch,roll\n0,50,0", "line 2: pitch: should be less than or equal to 1"),
+        ("time_s,pitch,roll\n0,0,0\n#VALUE!,0,0", "line 3: time_s: "),
         ("time_s,pitch,roll\n0,0", "line 2: roll: is missing"),
         ("time_s,pitch,roll\n0,5,0,2,0", "line 2: has more values than the header"),
     ],
@@ -41,3 +43,9 @@ def test_each_row_holds_until_the_next_however_the_file_was_saved(tmp_path, text
 def test_a_bad_table_is_refused_with_its_line(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"controls.csv: {cause}"):
         script_of(tmp_path, text)
+
+
+def test_a_column_of_notes_is_passed_over_with_a_warning(tmp_path):
+    with pytest.warns(InputWarning, match="the column 'remark' is not used"):
+        script = script_of(tmp_path, "time_s,pitch,roll,remark\n0,0.5,0,push out")
+    assert script.control_at(0) == ControlInput(0.5)
