@@ -13,6 +13,7 @@ from hg_sim.pilot.autopilot.senses import Senses
 ROUND_OUT_M: Final = 3.6
 _SKIM_M: Final = 0.6
 _FLARE_WINDOW_M: Final = 0.5
+_FLARE_LASTS_S: Final = 0.8
 _SINK_PER_M: Final = 0.7
 _RESPONSE_PER_S: Final = 4.0
 _SLOWING_LOAD: Final = 0.2  # a wing that is losing speed drops its nose
@@ -39,6 +40,7 @@ class Touchdown:
     def control(self, senses: Senses, bank_rad: float) -> ControlInput:
         now = senses.now
         sink_ms = closing_ms(senses)
+        skim_m = _SKIM_M + _FLARE_LASTS_S * max(0.0, sink_ms + now.vario_ms)  # higher up a slope
         headwind_ms = -wind_on(senses, senses.heading_rad)[0]
         ratio = lerp(
             _CALM_FLARE_RATIO, _WINDY_FLARE_RATIO, clamp(headwind_ms / _WINDY_MS, 0.0, 1.0)
@@ -46,15 +48,15 @@ class Touchdown:
         slow = now.airspeed_ms < ratio * senses.stall_ms
         falling = sink_ms > 0.8 and now.agl_m < 0.45 * sink_ms
         falling = falling and now.airspeed_ms < _BALLOONING_RATIO * senses.stall_ms
-        if falling or (slow and now.agl_m < _SKIM_M + _FLARE_WINDOW_M):
+        if falling or (slow and now.agl_m < skim_m + _FLARE_WINDOW_M):
             self._flaring = True
         if self._flaring:
             return ControlInput(1.0, roll_for(senses, 0.0))
 
-        wanted_sink_ms = _SINK_PER_M * (now.agl_m - _SKIM_M)
+        wanted_sink_ms = _SINK_PER_M * (now.agl_m - skim_m)
         pull_ms2 = _RESPONSE_PER_S * (sink_ms - wanted_sink_ms)
         load = max(_LEAST_LOAD, 1.0 + _SLOWING_LOAD + pull_ms2 / GRAVITY_MS2)
         level_ms = now.airspeed_ms / math.sqrt(load)
-        if now.agl_m > _SKIM_M + _FLARE_WINDOW_M:
+        if now.agl_m > skim_m + _FLARE_WINDOW_M:
             level_ms = max(level_ms, 1.08 * senses.stall_ms)
         return ControlInput(bar_for(senses, level_ms), roll_for(senses, bank_rad))
