@@ -59,9 +59,8 @@ def is_on(reading: Reading, name: str, switch: Switch) -> bool:
 def travel(reading: Reading, name: str, axis: Axis, prone: float = 1.0) -> float:
     """-1 at `min`, 0 at the centre and 1 at `max`; a little more beyond them."""
     raw = raw_value(reading, name, axis)
-    low, high = sorted((axis.min, axis.max))
-    margin = _BROKEN_SHARE * (high - low)
-    if not low - margin <= raw <= high + margin:
+    if not is_plausible(raw, axis):
+        low, high = sorted((axis.min, axis.max))
         raise BadReading(
             f"{name} reads {raw:g}, far outside its calibration of {low:g} to {high:g}; "
             "look for a broken wire, or calibrate again"
@@ -73,6 +72,12 @@ def travel(reading: Reading, name: str, axis: Axis, prone: float = 1.0) -> float
     )
     towards_max = (raw - center) / (axis.max - center)
     return towards_max if towards_max >= 0.0 else (raw - center) / (center - axis.min)
+
+
+def is_plausible(raw: float, axis: Axis) -> bool:
+    low, high = sorted((axis.min, axis.max))
+    margin = _BROKEN_SHARE * (high - low)
+    return low - margin <= raw <= high + margin
 
 
 def raw_value(reading: Reading, name: str, axis: Axis) -> float:

@@ -76,5 +76,9 @@ class Intake:
                 self._controls.hear(self._device.name, controls, now_s)
             except BadReading as fault:
                 self.fault = str(fault)
+        elif self._fields:
+            self.fault = (
+                f"it sends, but no {' or '.join(sorted(self._fields))}; turn its attitude on"
+            )
         for reading in readings:
             self._on_reading(self._device.name, reading)

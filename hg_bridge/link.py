@@ -1,5 +1,6 @@
 """One device's thread: it opens the port, keeps it open, and moves lines both ways."""
 
+import contextlib
 import math
 import threading
 import time
@@ -49,9 +50,11 @@ class Link(threading.Thread):
                 try:
                     self._serve(port)
                 finally:
-                    port.close()
+                    self._close(port)
             except PortError as error:
                 self._port_fault = str(error)
+            except Exception as error:  # noqa: BLE001 (a dead thread would look like a sound link)
+                self._port_fault = f"hg_sim failed on this device, and is retrying: {error!r}"
             self._stopping.wait(RETRY_S)
 
     def report(self, now_s: float) -> Report:
@@ -105,9 +108,13 @@ class Link(threading.Thread):
                 sender.outbox.drain(port.write)
             else:
                 sender.outbox.clear()
-        self._queue_extra_lines()
-        sender.end()
-        sender.outbox.drain(port.write)
+
+    def _close(self, port: Port) -> None:
+        """However the serving ended, a fan is told to stop."""
+        with contextlib.closing(port), contextlib.suppress(PortError):
+            self._queue_extra_lines()
+            self._sender.end()
+            self._sender.outbox.drain(port.write)
 
     def _queue_extra_lines(self) -> None:
         while self._extra_lines:

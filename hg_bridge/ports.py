@@ -133,6 +133,8 @@ class _Udp(Port):
         self._socket = socket.socket(family, socket.SOCK_DGRAM)
         self._listens = listens
         self._peer = None if listens else found
+        self._ends_its_lines: object = None
+        """The last sender that was seen to, so that its datagrams may break within a line."""
         super().__init__(name, self._socket)
         try:
             self._socket.setblocking(False)
@@ -156,7 +158,9 @@ class _Udp(Port):
             return b""
         if self._listens:
             self._peer = sender
-        return data + b"\n"  # a datagram ends its line, whether or not it says so
+        if b"\n" in data or b"\r" in data:
+            self._ends_its_lines = sender
+        return data if sender == self._ends_its_lines else data + b"\n"
 
     def write(self, data: bytes) -> int:
         try:

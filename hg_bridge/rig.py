@@ -1,6 +1,7 @@
 """The rig file: which device is on which port, and what it sends and gets."""
 
 import math
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -143,6 +144,8 @@ class Output(Settings):
         given = [text is not None for text in (self.line, self.safe)]
         if self.profile == "template" and not all(given):
             raise InputError("a template needs a line, and a safe line for when the flight stops")
+        if self.safe is not None and (not self.safe.strip() or re.search(r"\{\w", self.safe)):
+            raise InputError("safe is sent as it stands; write out the line that stops the device")
         if self.profile != "template" and any(given):
             raise InputError("line and safe belong to the profile template")
         if self.profile == "hgbar" and (self.rate_hz or _LEAST_HGBAR_HZ) < _LEAST_HGBAR_HZ:

@@ -6,8 +6,8 @@ devices:
     baud: 115200
     input:
       format: columns  # lines such as 512,498,0
-      pitch: {field: 0, min: 0, center: 512, max: 1023}  # min: the bar pulled fully in
-      roll: {field: 1, min: 0, center: 512, max: 1023}  # min: the pilot's body fully left
+      pitch: {field: 0, min: 250, center: 512, max: 775}  # min: the bar pulled fully in
+      roll: {field: 1, min: 250, center: 512, max: 775}  # min: the pilot's body fully left
       run: {field: 2}
   - name: tablet
     port: /dev/ttyUSB1

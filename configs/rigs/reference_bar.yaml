@@ -8,5 +8,5 @@ devices:
       format: hgbar
       pitch: {field: 0, min: 1000, center: 2046, max: 3100}
       roll: {field: 1, min: 1000, center: 2046, max: 3100}
-      run: {field: 2}
+      run: {field: 2}  # take this line out if no button is fitted
     output: {profile: hgbar, fan_full_ms: 20}

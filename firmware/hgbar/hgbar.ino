@@ -1,7 +1,7 @@
 // A hang glider control bar for hg_sim, on an Arduino Uno or Nano (ATmega328P, 16 MHz).
 // docs/firmware.md has the wiring and the protocol.
 
-const uint8_t AXIS_PINS[] = {A0, A1};  // pitch and roll; add pins here for more fields
+const uint8_t AXIS_PINS[] = {A0, A1};  // pitch and roll; there is time for a third
 const uint8_t RUN_PIN = 2;             // a switch to ground
 const uint8_t BUZZER_PIN = 7;
 const uint8_t FAN_PIN = 9;  // timer 1's output A
@@ -12,6 +12,7 @@ const unsigned long HOST_TIMEOUT_MS = 400;
 const uint8_t SAMPLES = 16;  // which gain two bits, given a count or so of noise
 const uint16_t FAN_TOP = F_CPU / 2 / 25000;  // four-wire fans want 25 kHz
 const uint8_t MAX_LINE = 64;
+static_assert(sizeof AXIS_PINS <= 3, "each axis takes 2 ms of a frame to read");
 
 struct Command {
   uint16_t token;
@@ -109,12 +110,12 @@ void setup() {
 }
 
 void loop() {
-  static unsigned long dueUs = 0;
+  static unsigned long frameStartUs = 0;
   listen();
   driveFan();
   driveBuzzer();
-  if ((long)(micros() - dueUs) >= 0) {
-    dueUs += FRAME_US;
+  if (micros() - frameStartUs >= FRAME_US) {
+    frameStartUs = micros();
     sendFrame();
   }
 }

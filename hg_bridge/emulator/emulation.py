@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from hg_bridge.emulator.device import EmulatedDevice
 from hg_bridge.emulator.faults import FAULTS
+from hg_bridge.emulator.ptys import leads_to_a_pty
 from hg_bridge.emulator.vario import VarioErrors
 from hg_bridge.ports import is_network
 from hg_bridge.rig import Rig, load_rig
@@ -40,7 +41,7 @@ def rig_to_emulate(path: Path) -> tuple[Path, Rig]:
         ]
         return path, edit_rig(path, devices)
     rig = load_rig(path)
-    real = [each.name for each in rig.devices if is_network(each.port) or _is_in_dev(each.port)]
+    real = [each.name for each in rig.devices if _is_real(each.port)]
     if not real:
         return path, rig
     copy = path.with_suffix(f".emulated{path.suffix}")
@@ -53,8 +54,10 @@ def _port(rig_file: Path, device: str) -> str:
     return str(rig_file.absolute().with_suffix(f".{device}.pty"))
 
 
-def _is_in_dev(port: str) -> bool:
-    return Path(port).is_relative_to("/dev")
+def _is_real(port: str) -> bool:
+    path = Path(port)
+    is_users_link = path.is_symlink() and not leads_to_a_pty(path)
+    return is_network(port) or path.is_relative_to("/dev") or is_users_link
 
 
 def known_faults(typed: Iterable[str]) -> set[str]:

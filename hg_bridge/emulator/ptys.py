@@ -13,6 +13,10 @@ _READ_BYTES = 65536
 _OUTPUT_SPEED = 5  # its place in what tcgetattr returns
 
 
+def leads_to_a_pty(path: Path) -> bool:
+    return path.is_symlink() and path.readlink().is_relative_to("/dev/pts")
+
+
 class Pty:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -25,7 +29,7 @@ class Pty:
     def plug(self) -> None:
         if self._master is not None:
             return
-        if self.path.is_symlink() and not self.path.exists():  # left by one that was killed
+        if leads_to_a_pty(self.path) and not self.path.exists():  # left by one that was killed
             self.path.unlink()
         master, slave = os.openpty()
         try:

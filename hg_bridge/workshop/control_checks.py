@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from hg_bridge import poses
-from hg_bridge.axes import BadReading, is_on, travel
-from hg_bridge.rig import Input, Switch
+from hg_bridge.axes import BadReading, is_on, is_plausible, travel
+from hg_bridge.rig import Axis, Input, Switch
 from hg_bridge.workshop.holds import Holds, medians, noise
 from hg_common.verdicts import Limit, Verdict, expect
 
@@ -29,6 +29,7 @@ def check_controls(device: str, settings: Input, holds: Holds) -> Iterator[Verdi
             resting = [travel(reading, name, axis) for reading in holds[poses.REST]]
             advice = f"{name} is noisy; check its ground and its wiper, shorten or shield its wires"
             verdicts.append(_NOISE.judge(f"{device} {name} noise", 100 * noise(resting), advice))
+            verdicts += _broken_wire(f"{device} {name} broken wire", axis)
         verdicts += [_switch(device, name, each, holds) for name, each in settings.switches.items()]
     except BadReading as fault:
         yield expect(f"{device} range", "outside", "within its calibration", _SENSE, str(fault))
@@ -71,6 +72,17 @@ def _axis(label: str, name: str, levels: dict[str, dict[str, float]]) -> Iterato
         )
 
 
+def _broken_wire(label: str, axis: Axis) -> Iterator[Verdict]:
+    """A converter that counts up from 0 reads 0 when its wire breaks."""
+    if min(axis.min, axis.max) < 0.0 or axis.against:
+        return
+    if is_plausible(0.0, axis):
+        advice = "a reading of 0 would be flown; use only the middle half of the sensor's range"
+        yield Verdict(label, "unnoticed", "noticed", "warn", _SENSE, advice)
+    else:
+        yield Verdict(label, "noticed", "noticed", "pass", _SENSE)
+
+
 def _switch(device: str, name: str, switch: Switch, holds: Holds) -> Verdict:
     on = medians(holds, lambda reading: float(is_on(reading, name, switch)))
     found = {
@@ -80,4 +92,5 @@ def _switch(device: str, name: str, switch: Switch, holds: Holds) -> Verdict:
         (True, True): "always on",
     }[on[poses.REST] > 0.5, on[name] > 0.5]
     advice = f"{name} is {found}; check its wires, then {_CALIBRATE}"
+    advice += f"; if there is no such switch, take {name} out of the rig file"
     return expect(f"{device} {name} switch", found, "as asked", _SENSE, advice)

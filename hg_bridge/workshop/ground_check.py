@@ -21,7 +21,7 @@ def ground_check(rig: Rig, seconds: float, show: Show) -> list[Verdict]:
         bench.connect()
         # Inputs first, so that each display has had time to fall behind.
         for device in sorted(rig.devices, key=lambda each: each.input is None):
-            verdicts.append(link_checks.check_connection(bench.report(device.name)))
+            verdicts.append(link_checks.check_connection(device, bench.report(device.name)))
             if device.input and verdicts[-1].verdict == "pass":
                 verdicts += _check_input(bench, device.name, device.input, seconds)
             elif device.input:

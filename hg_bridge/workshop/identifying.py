@@ -12,7 +12,7 @@ from hg_bridge.workshop.holds import Holds, medians, noise
 from hg_common.errors import InputError, warn
 
 Findings = dict[str, dict[str, Any]]
-"""For each control, the keys of the rig file that were measured."""
+"""For each control, the keys of the rig file that were measured. None takes a key out."""
 
 _CLEAR_OF_NOISE = 6.0
 _LEAST_SWAY = 0.01  # so that of two fields that are otherwise still, neither scores infinity
@@ -39,6 +39,9 @@ def identify(holds: Holds, controls: Sequence[str], known: Input) -> Findings:
             )
         else:
             warn(f"no field followed the {name} switch, so that is left as it was")
+        if axis and axis.standing_center is not None and poses.STANDING not in holds:
+            found[name]["standing_center"] = None
+            warn(f"{name}'s standing_center no longer applies; measure it again with --standing")
     return found
 
 

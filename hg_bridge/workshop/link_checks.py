@@ -32,8 +32,11 @@ _BACK_S = 2.0 + REBOOT_S
 _OUTCOMES: dict[str, Outcome] = {"OK": "pass", "WARN": "warn"}
 
 
-def check_connection(report: Report) -> Verdict:
+def check_connection(device: Device, report: Report) -> Verdict:
+    """A display may join later, but nobody can fly without the controls."""
     outcome = _OUTCOMES.get(report.level, "fail")
+    if outcome == "warn" and device.input and device.input.steering:
+        outcome = "fail"
     found, advice = ("connected", "") if outcome == "pass" else ("not connected", report.message)
     return Verdict(f"{report.name} link", found, "connected", outcome, _FAILURES, advice)
 

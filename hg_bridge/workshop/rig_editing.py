@@ -63,6 +63,9 @@ def _edited(document: Any, changes: Sequence[Mapping[str, Any]]) -> Any:
 def _merge(target: Any, changes: Mapping[str, Any]) -> None:
     for name, value in changes.items():
         key = _as_typed(target, name)
+        if value is None:
+            target.pop(key, None)
+            continue
         if not isinstance(value, Mapping):
             target[key] = value
             continue

@@ -47,6 +47,7 @@ def _hgsim(
 
 
 def run() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     told: set[str] = set()
 
     def tell_once(message: Warning | str, *_: object, **__: object) -> None:

@@ -26,6 +26,9 @@ def fly_live(options: FlyOptions) -> int:
         )
     say(describe(plan.simulation.scenario))
     stop = StopRequest()
+    signal.signal(
+        signal.SIGTSTP, signal.SIG_IGN
+    )  # or the nodes would fly on, out of Ctrl-C's reach
     supervisor = Supervisor(plan.nodes, options.namespace)
     try:
         supervisor.start()

@@ -97,7 +97,10 @@ def calibrate(
         print_json({"file": str(rig), "device": name, "controls": found})
         return
     for each, keys in found.items():
-        say(f"{each}: " + ", ".join(f"{key} {str(value).lower()}" for key, value in keys.items()))
+        measured = (
+            f"{key} {str(value).lower()}" for key, value in keys.items() if value is not None
+        )
+        say(f"{each}: {', '.join(measured)}")
     say(f"Saved in {rig}. Next: hgsim rig check {shlex.quote(str(rig))}")
 
 

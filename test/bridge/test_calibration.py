@@ -21,7 +21,7 @@ Devices:
     port: bar
     input:
       format: columns
-      Pitch: &axis {field: 0, min: 0, center: 512, max: 1023, expo: 0.3}
+      Pitch: &axis {field: 0, min: 0, center: 512, max: 1023, standing_center: 950, expo: 0.3}
       roll: *axis
   # Borrowed.
   - {name: tablet, port: "udp://:10110", output: {profile: lk8ex1}}
@@ -45,7 +45,9 @@ def test_a_new_bar_is_recognised_and_measured_and_then_passes_its_check(tmp_path
     rig = tmp_path / "new.yaml"
     with true_bar(tmp_path, format="hgbar", run={"field": 1, "invert": True}):
         shown = hgsim("rig", "calibrate", rig, "--port", "bar", "--standing", *QUICKLY)
-        assert hgsim("rig", "check", rig, *QUICKLY).stdout.endswith("\nGO\n")
+        checked = hgsim("rig", "check", rig, *QUICKLY).stdout
+    assert checked.endswith("\nGO\n")
+    assert "warn: bar pitch broken wire: a reading of 0 would be flown" in checked
     assert "Move your hips fully to the right" in shown.stderr
     (device,) = load_rig(rig).devices
     found = device.input
@@ -61,7 +63,9 @@ def test_a_wrong_file_is_put_right_and_keeps_all_else(tmp_path):
     rig.write_text(WRITTEN)
     tablet = load_rig(rig).devices[1]
     with true_bar(tmp_path):
-        hgsim("rig", "calibrate", rig, *QUICKLY)
+        shown = hgsim("rig", "calibrate", rig, *QUICKLY)
+    assert "measure it again with --standing" in shown.stderr
+    assert "standing_center" not in rig.read_text()
     bar, same_tablet = load_rig(rig).devices
     assert points(bar.input.pitch) == pytest.approx(TRUE_PITCH, abs=1)
     assert points(bar.input.roll) == pytest.approx(TRUE_ROLL, abs=1)

@@ -11,23 +11,11 @@ from hg_bridge.rig import Sensors
 from hg_bridge.sensors import ImperfectSensors
 from support.ptys import BAR_INPUT, PtyDevice
 from support.rigs import Linked
+from support.sockets import LOOPBACK, bound, free_port
 from support.streams import SAMPLE, framed
 from support.waiting import PATIENCE_S, wait_for
 
-LOOPBACK = "127.0.0.1"
 BOTH_WAYS = {"name": "bar", "input": BAR_INPUT, "output": {"profile": "gps"}}
-
-
-def bound(kind=socket.SOCK_STREAM):
-    end = socket.socket(type=kind)
-    end.bind((LOOPBACK, 0))
-    end.settimeout(PATIENCE_S)
-    return end
-
-
-def free_port(kind):
-    with bound(kind) as end:
-        return end.getsockname()[1]
 
 
 def converse(rig, end):
@@ -70,6 +58,16 @@ def test_udp_goes_to_its_address_in_whole_lines_and_hears_the_answer():
                 (b"$GPGGA", b"\r\n"),
             ]
             wait_for(lambda: end.sendto(b"512,1023,0", sender) and rig.control.roll == 1)
+
+
+def test_a_line_that_is_split_between_datagrams_is_read_whole():
+    with bound(socket.SOCK_DGRAM) as end:
+        with Linked(BOTH_WAYS | {"port": f"udp://{LOOPBACK}:{end.getsockname()[1]}"}) as rig:
+            _, sender = end.recvfrom(999)
+            for part in (b"512,512,0\n" * 5 + b"51", b"2,1023,0\n"):
+                end.sendto(part, sender)
+            wait_for(lambda: rig.control.roll > 0)
+            assert rig.control.pitch == 0
 
 
 def test_a_udp_server_answers_whoever_spoke_last():

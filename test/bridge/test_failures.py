@@ -102,6 +102,29 @@ def test_an_arduino_that_restarts_as_its_port_opens_is_no_error(tmp_path):
         assert rig.count("bar", "opened") == 1
 
 
+def test_a_fault_of_our_own_stops_the_fan_and_is_reported(tmp_path):
+    flight = SteadyFlight()
+    with (
+        PtyDevice(tmp_path / "fan") as fan,
+        Linked(
+            {"name": "fan", "port": fan.path, "output": FAN | {"rate_hz": 20}}, flight=flight
+        ) as rig,
+    ):
+        wait_for(lambda: fan.lines() and fan.lines()[-1] != "F0")
+        flight.sample = lambda _: 1 / 0
+        assert rig.says("fan", "ZeroDivisionError").level == "ERROR"
+        wait_for(lambda: fan.lines()[-1] == "F0")
+        del flight.sample
+        rig.says("fan", "connected")
+
+
+def test_a_vario_that_should_steer_but_sends_no_attitude_is_not_called_silent(bar):
+    bar.line = framed("LK8EX1,84556,99999,150,12,999,")
+    roll = {"field": "roll_deg", "min": -20, "center": 0, "max": 20}
+    with Linked(as_bar(bar.path) | {"input": {"format": "instrument", "roll": roll}}) as rig:
+        assert rig.says("bar", "it sends, but no roll_deg").level == "ERROR"
+
+
 def test_garbage_is_counted_and_never_flown(bar):
     sound, hard_left = framed("HGBAR,1,0,0,512,1023,1"), framed("HGBAR,1,0,0,512,0,1")
     bar.line = sound + hard_left.replace(b"512", b"513") + b"\xff\x00?\n" + b"7" * 600 + b"\n"

@@ -13,6 +13,7 @@ from hg_sim.pull_up import fly_pull_up
 from support.commands import hgsim, refusal, report
 from support.ptys import BAR_INPUT
 from support.rigs import emulating
+from support.sockets import free_port
 
 QUICKLY = ("--seconds", 0.6)
 
@@ -27,6 +28,7 @@ def test_a_sound_rig_is_go_and_leaves_no_port_behind(rig):
         outcome = report("rig", "check", rig, *QUICKLY)
     verdicts = {each["name"]: each["verdict"] for each in outcome["verdicts"]}
     assert outcome["go"]
+    assert verdicts["bar roll broken wire"] == "pass"
     assert set(verdicts.values()) <= {"pass", "warn", "no reference"}
     assert verdicts.keys() >= {
         *(f"bar roll {each}" for each in ("direction", "travel", "centre", "noise", "cross-talk")),
@@ -60,6 +62,23 @@ def test_a_fault_is_no_go_and_is_named(rig, fault, check, words):
     failed = {each["name"]: each for each in outcome["verdicts"] if each["verdict"] == "fail"}
     assert not outcome["go"]
     assert words in failed[f"bar {check}"]["advice"]
+
+
+def test_a_bar_that_never_connects_is_no_go(rig):
+    bar = {"name": "bar", "port": f"tcp-server://:{free_port()}", "input": BAR_INPUT}
+    rig.write_text(yaml.safe_dump({"devices": [bar]}))
+    assert "NO-GO" in hgsim("rig", "check", rig, *QUICKLY, status=1).stdout
+
+
+def test_the_emulator_leaves_a_link_to_an_unplugged_device_alone(rig, tmp_path):
+    link = tmp_path / "my_bar"
+    link.symlink_to(tmp_path / "unplugged")
+    rig.write_text(
+        yaml.safe_dump({"devices": [{"name": "bar", "port": str(link), "input": BAR_INPUT}]})
+    )
+    with emulating(rig):
+        assert rig.with_suffix(".emulated.yaml").exists()
+    assert link.readlink() == tmp_path / "unplugged"
 
 
 def test_the_monitor_shows_fields_controls_and_rates(rig):

@@ -7,6 +7,7 @@ from support.ptys import BAR_INPUT
 
 BAR = {"name": "bar", "port": "/dev/ttyUSB0", "input": BAR_INPUT}
 TABLET = {"name": "tablet", "port": "/dev/ttyUSB1", "output": {"profile": "gps"}}
+FAN = {"profile": "template", "line": "F{fan_pwm}"}
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/rigs/*")), ids=lambda path: path.name)
@@ -36,6 +37,8 @@ def test_the_usual_rates_give_way_to_a_slow_line(baud, rates_hz):
         ([BAR | {"port": "loop://"}], "with HOST:PORT, not 'loop://'$"),
         ([BAR | {"port": "udp://tablet"}], "with HOST:PORT"),
         ([TABLET | {"output": {"profile": "template", "line": "F"}}], "and a safe line"),
+        ([TABLET | {"output": FAN | {"safe": ""}}], "write out the line that stops"),
+        ([TABLET | {"output": FAN | {"safe": "F{fan_pwm}"}}], "write out the line that stops"),
         ([TABLET | {"output": {"profile": "hgbar", "rate_hz": 1}}], "takes the host for dead"),
         ([TABLET | {"baud": 4800, "output": {"profile": "bluefly"}}], "use baud: 9600$"),
         ([BAR | {"input": BAR_INPUT | {"format": "instrument"}}], "no instrument sends '0'"),
