@@ -9,7 +9,7 @@ from hg_common.stopping import SIGNALLED, StopRequest
 from hg_common.units import KMH_PER_MS
 from hg_sim.cli.options import describe
 from hg_sim.cli.output import clock, complain, say, screen
-from hg_sim.nodes.plan import FLIGHT_NODE, FlyOptions, plan_flight
+from hg_sim.nodes.plan import FLIGHT_NODE, WATCHER_NODE, FlyOptions, plan_flight
 from hg_sim.nodes.supervisor import Supervisor
 
 _REDRAW_S = 0.1
@@ -18,7 +18,7 @@ _LAST_NEWS_S = 0.15
 
 def fly_live(options: FlyOptions) -> int:
     """Returns the exit status."""
-    plan = plan_flight(options)
+    plan = plan_flight(options, also_wait_for=(WATCHER_NODE,))
     if not importlib.util.find_spec("rclpy"):
         raise InputError(
             "flying needs ROS 2, which pip provides only on x86-64 Linux; install ROS 2 and "

@@ -20,6 +20,7 @@ from hg_sim.recording.folders import recording_folder
 from hg_sim.simulation import Simulation
 
 FLIGHT_NODE = "flight_model"
+WATCHER_NODE = "hgsim"
 _NAMESPACE = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+|/")
 _MAX_NAMESPACE_CHARS = 120
 
@@ -100,7 +101,7 @@ def plan_bridge(options: RigOptions) -> NodePlan:
     return NodePlan("serial_bridge", {"rig": str(_path(options.rig))})
 
 
-def plan_flight(options: FlyOptions) -> Plan:
+def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> Plan:
     """Everything is checked here, so that bad input is refused before any node starts."""
     if options.record and options.no_record:
         raise InputError("record and no-record contradict each other; give one")
@@ -130,7 +131,7 @@ def plan_flight(options: FlyOptions) -> Plan:
         pilot=pilot,
         speed=options.speed,
         lockstep=options.lockstep,
-        wait_for=tuple(node.name for node in followers),
+        wait_for=(*(node.name for node in followers), *also_wait_for),
     )
     simulation = Simulation(flight.first_scenario())
     flight_node = NodePlan(FLIGHT_NODE, flight.model_dump(exclude_defaults=True))

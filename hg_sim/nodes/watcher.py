@@ -8,6 +8,7 @@ from hg_common.ros.node import FROM_ANY_PUBLISHER, NEWEST_ONLY, Node
 from hg_sim.flight.events import Event, EventKind
 from hg_sim.messages.flight import events_of
 from hg_sim.messages.landing import landing_of
+from hg_sim.nodes.plan import WATCHER_NODE
 
 _SLIP_WORTH_TELLING_S = 2.0
 _NEWS = {
@@ -21,7 +22,7 @@ _NEWS = {
 
 class Watcher(Node):
     def __init__(self, tell: Callable[[str], None]) -> None:
-        super().__init__("hgsim")
+        super().__init__(WATCHER_NODE)
         self.status: Mapping[str, str] = {}
         self._tell = tell
         self._faults: dict[str, str] = {}
@@ -31,6 +32,7 @@ class Watcher(Node):
         self.subscribe(topics.FLIGHT_EVENTS, self._on_events)
         self.subscribe(topics.LANDING_RESULT, self._on_landing)
         self.subscribe(topics.DIAGNOSTICS, self._on_health, FROM_ANY_PUBLISHER)
+        self.subscribe(topics.FLIGHT_SETUP, lambda _: None, raw=True)  # lets the clock start
 
     def _on_status(self, message: Message) -> None:
         for report in reports_of(message):
