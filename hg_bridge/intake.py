@@ -76,7 +76,7 @@ class Intake:
                 self._controls.hear(self._device.name, controls, now_s)
             except BadReading as fault:
                 self.fault = str(fault)
-        elif self._fields:
+        elif not self.is_live(now_s):
             self.fault = (
                 f"it sends, but no {' or '.join(sorted(self._fields))}; turn its attitude on"
             )

@@ -26,9 +26,8 @@ def fly_live(options: FlyOptions) -> int:
         )
     say(describe(plan.simulation.scenario))
     stop = StopRequest()
-    signal.signal(
-        signal.SIGTSTP, signal.SIG_IGN
-    )  # or the nodes would fly on, out of Ctrl-C's reach
+    # After a Ctrl-Z the nodes would fly on, out of Ctrl-C's reach.
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     supervisor = Supervisor(plan.nodes, options.namespace)
     try:
         supervisor.start()
