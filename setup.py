@@ -20,7 +20,10 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["hg_*"]),
-    package_data={"": ["py.typed"], "hg_sim": ["configs/*/*"]},
+    package_data={
+        "": ["py.typed"],
+        "hg_sim": ["configs/*/*", "cockpit/web/*.*", "cockpit/web/*/*"],
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/hg_sim"]),
         ("share/hg_sim", ["package.xml"]),
@@ -31,6 +34,7 @@ setup(
     install_requires=[
         "matplotlib>=3.6",
         "mcap>=1.2",
+        "nicegui==4.2.0",  # pinned, since the pilot's page draws with the three.js inside it
         "numpy>=1.26",
         "pydantic>=2.8,<3",
         "pyproj>=3.6",
@@ -46,7 +50,7 @@ setup(
         f"ros-common-interfaces; {HAS_ROS_WHEELS}",
     ],
     extras_require={
-        "test": ["hypothesis", "pynmea2", "pytest"],
+        "test": ["hypothesis", "playwright", "pynmea2", "pytest"],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML", "uv"],
     },
     zip_safe=False,

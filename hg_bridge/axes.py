@@ -4,6 +4,7 @@ import math
 
 from hg_bridge.protocols.decoder import Reading
 from hg_bridge.rig import Axis, Input, Switch
+from hg_common.control import shaped
 from hg_common.scalars import clamp, lag_fraction, lerp, move_towards
 
 _BROKEN_SHARE = 0.25  # of its whole travel, by which an axis must overshoot to count as broken
@@ -34,7 +35,7 @@ class Calibration:
         prone = move_towards(self._prone, float(flying), since_s / _GOING_PRONE_S)
         travels = {name: travel(reading, name, axis, prone) for name, axis in self._axes.items()}
         for name, axis in self._axes.items():
-            value = _shaped(axis, clamp(travels[name], -1.0, 1.0))
+            value = shaped(clamp(travels[name], -1.0, 1.0), axis.dead_zone, axis.expo)
             kept = 1.0 - lag_fraction(since_s, axis.smoothing_s) if axis.smoothing_s else 0.0
             self._smoothed[name] = lerp(value, self._smoothed.get(name, value), kept)
         self._reading, self._prone, self._last_s = reading, prone, now_s
@@ -95,8 +96,3 @@ def _field(reading: Reading, name: str, field: str) -> float:
     if field not in reading:
         raise BadReading(f"{name} is field {field}, but the lines have {', '.join(reading)}")
     return reading[field]
-
-
-def _shaped(axis: Axis, position: float) -> float:
-    size = max(0.0, abs(position) - axis.dead_zone) / (1.0 - axis.dead_zone)
-    return math.copysign((1.0 - axis.expo) * size + axis.expo * size**3, position)

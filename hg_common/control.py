@@ -79,6 +79,12 @@ def _limit(axis: float) -> float:
     return clamp(axis, -1.0, 1.0)
 
 
+def shaped(position: float, dead_zone: float, expo: float) -> float:
+    """A bar's or stick's position as an input: nothing near the centre, then gently at first."""
+    size = max(0.0, abs(position) - dead_zone) / (1.0 - dead_zone)
+    return math.copysign((1.0 - expo) * size + expo * size**3, position)
+
+
 NEUTRAL: Final = ControlInput(weight_shift=True)
 """Hands off: the wing flies at trim and levels itself."""
 

@@ -85,6 +85,12 @@ class Report:
     values: Mapping[str, Any] = field(default_factory=dict)
     hardware_id: str = ""
 
+    @property
+    def subject(self) -> str:
+        """Of a report on /diagnostics: the device, or else the node."""
+        node, _, device = self.name.partition(": ")
+        return device or node.rpartition("/")[2]
+
 
 def send_reports(outlet: Outlet, topic: Topic, tick: int, *reports: Report) -> None:
     message = stamped(outlet, topic, tick=tick)
@@ -102,6 +108,15 @@ def reports_of(message: Message) -> list[Report]:
             status.hardware_id,
         )
         for status in message.status
+    ]
+
+
+def reports_from(namespace: str, message: Message) -> list[Report]:
+    """Those of one simulator's nodes, out of the /diagnostics that all simulators share."""
+    return [
+        report
+        for report in reports_of(message)
+        if (report.name.partition(":")[0].rpartition("/")[0] or "/") == namespace
     ]
 
 

@@ -9,33 +9,30 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LightSource, LinearSegmentedColormap, Normalize
 from matplotlib.patches import Circle
-from numpy.typing import NDArray
 
+from hg_sim.atmosphere.lift_map import LIFT_HEIGHT_M, flying_area, lift_rows_ms
 from hg_sim.config.site import Site
 from hg_sim.plots import figure_file
 from hg_sim.simulation import Simulation
 from hg_sim.terrain.grid import HeightGrid
 
-LIFT_HEIGHT_M = 60.0
 _LIFT_POINTS = 180
 _LIFT_SCALE_MS = 4.0
-_VIEW_FIELD_DISTANCES = 2.6
 _LAND = LinearSegmentedColormap.from_list("land", ["#aebf9a", "#cfd0ab", "#d9c9ab", "#f1eee8"])
 _OUTLINED = [patheffects.withStroke(linewidth=2.5, foreground="white")]
-
-Extent = tuple[float, float, float, float]
 
 
 def draw_site(simulation: Simulation, path: Path) -> None:
     site, weather = simulation.scenario.site, simulation.scenario.weather
-    extent = _view(site)
+    extent = flying_area(site)
     with figure_file(path, (9.0, 8.0)) as figure:
         axes = figure.subplots()
         draw_ground(axes, simulation.grid)
         title = f"{site.name} ({site.origin})"
         if weather.wind_ms:
             scale = Normalize(-_LIFT_SCALE_MS, _LIFT_SCALE_MS)
-            lift_ms = _lift_ms(simulation, extent)
+            sky = simulation.atmosphere.sky
+            lift_ms = np.array(list(lift_rows_ms(sky, simulation.grid, site, _LIFT_POINTS)))
             colours = colormaps["RdBu_r"](scale(lift_ms))
             colours[..., 3] = np.clip(np.abs(lift_ms) / 2.0, 0.0, 0.7)
             axes.imshow(colours, extent=extent, origin="lower", interpolation="bilinear")
@@ -66,34 +63,6 @@ def draw_ground(axes: Axes, grid: HeightGrid) -> None:
             heights_m, 10, extent=extent, origin="upper", colors="#5c5340", linewidths=0.4
         )
         axes.clabel(lines, fontsize=7)
-
-
-def _view(site: Site) -> Extent:
-    """The launches and the field with room around them, as far as the grid goes."""
-    spots = [*site.launches, site.landing]
-    easts_m, norths_m = [spot.east_m for spot in spots], [spot.north_m for spot in spots]
-    reach_m = _VIEW_FIELD_DISTANCES * max(math.hypot(np.ptp(easts_m), np.ptp(norths_m)), 200.0)
-    east_m, north_m = (min(easts_m) + max(easts_m)) / 2.0, (min(norths_m) + max(norths_m)) / 2.0
-    grid = site.grid
-    return (
-        max(grid.west_m, east_m - reach_m),
-        min(grid.east_m, east_m + reach_m),
-        max(grid.south_m, north_m - reach_m),
-        min(grid.north_m, north_m + reach_m),
-    )
-
-
-def _lift_ms(simulation: Simulation, extent: Extent) -> NDArray[np.float64]:
-    sky, ground = simulation.atmosphere.sky, simulation.grid.height_m
-    return np.array(
-        [
-            [
-                sky.mean_flow(east, north, ground(east, north) + LIFT_HEIGHT_M, LIFT_HEIGHT_M)[1]
-                for east in np.linspace(*extent[:2], _LIFT_POINTS).tolist()
-            ]
-            for north in np.linspace(*extent[2:], _LIFT_POINTS).tolist()
-        ]
-    )
 
 
 def _draw_places(axes: Axes, site: Site, grid: HeightGrid) -> None:

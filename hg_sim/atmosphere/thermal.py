@@ -54,7 +54,7 @@ class Thermal:
         self.depth_m: Final = max(MIN_DEPTH_M, cloud_base_m - source_m[2])
         self.vigour = 1.0
         """From 0 at birth to 1 when grown, and back."""
-        self._source_m: Final = source_m
+        self.source_m: Final = source_m
         self._lean: Final = lean
         self._life: Final = life
         self._release_s: Final = release_s
@@ -74,7 +74,7 @@ class Thermal:
             decayed = (time_s - life.decays_s) / (life.gone_s - life.decays_s)
             self.vigour = 1.0 - smoothstep(decayed)
             self._foot_m = decayed * (self.depth_m + _FOOT_BLEND_M) - _FOOT_BLEND_M
-        self._east_m, self._north_m = self._source_m[0], self._source_m[1]
+        self._east_m, self._north_m = self.source_m[0], self.source_m[1]
         if time_s > self._release_s:
             self._east_m += drift_m[0] - self._release_drift_m[0]
             self._north_m += drift_m[1] - self._release_drift_m[1]

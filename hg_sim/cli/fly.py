@@ -33,16 +33,19 @@ def fly(
         str | None,
         Option(metavar="auto|manual", help="By default auto; manual with a bar or --lockstep."),
     ] = None,
-    headless: Annotated[
-        bool, Option("--headless", help="Start nothing that needs a screen.")
-    ] = False,
+    headless: Annotated[bool, Option("--headless", help="Start no cockpit.")] = False,
+    port: Annotated[int | None, Option(metavar="N", help="The cockpit's; by default 8642.")] = None,
+    listen: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Serve the cockpit beyond this machine, as with 0.0.0.0."),
+    ] = None,
     speed: Annotated[float, Option(metavar="X", help="Simulated seconds per real second.")] = 1.0,
     lockstep: Annotated[
         bool, Option("--lockstep", help="One tick for each control message from `lockstep`.")
     ] = False,
     namespace: Annotated[str, Option(metavar="NS", help="Of every node and topic.")] = "/hg",
 ) -> None:
-    """Start the node graph, and record the flight. Ctrl-C ends it."""
+    """Start the node graph and the cockpit, and record the flight. Ctrl-C ends it."""
     given = {
         name: str(value) if isinstance(value, Path) else value for name, value in locals().items()
     }

@@ -25,6 +25,8 @@ def fly_live(options: FlyOptions) -> int:
             "source its setup file, or use `hgsim simulate`"
         )
     say(describe(plan.simulation.scenario))
+    for line in [] if options.headless else options.invitation():
+        say(line)
     stop = StopRequest()
     # After a Ctrl-Z the nodes would fly on, out of Ctrl-C's reach.
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)

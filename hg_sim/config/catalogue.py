@@ -16,6 +16,10 @@ NameOrPath = str | os.PathLike[str]
 Item = TypeVar("Item")
 
 
+def user_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "hg_sim"
+
+
 @dataclass(frozen=True)
 class Catalogue:
     """The files of one kind that have a name: the built-in ones, then the user's own."""
@@ -25,8 +29,7 @@ class Catalogue:
 
     @property
     def user_folder(self) -> Path:
-        data_home = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
-        return Path(data_home) / "hg_sim" / self.folder_name
+        return user_data_folder() / self.folder_name
 
     def built_in(self) -> dict[str, Path]:
         return _files_in(BUILT_IN_FOLDER / self.folder_name)

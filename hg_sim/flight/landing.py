@@ -13,9 +13,9 @@ from hg_sim.flight.surroundings import Ground
 
 Grade = Literal["soft", "hard", "crash"]
 
-_SOFT_VERTICAL_MS: Final = 5.0
-_SOFT_HORIZONTAL_MS: Final = 3.0
-_SOFT_BANK_DEG: Final = 15.0
+SOFT_VERTICAL_MS: Final = 5.0
+SOFT_HORIZONTAL_MS: Final = 3.0
+SOFT_BANK_DEG: Final = 15.0
 _CRASH_VERTICAL_MS: Final = 7.0
 _CRASH_HORIZONTAL_MS: Final = 12.0
 _CRASH_BANK_DEG: Final = 35.0
@@ -33,9 +33,9 @@ def grade(vertical_speed_ms: float, horizontal_speed_ms: float, bank_deg: float)
     ):
         return "crash"
     if (
-        vertical_speed_ms < _SOFT_VERTICAL_MS
-        and horizontal_speed_ms <= _SOFT_HORIZONTAL_MS
-        and abs(bank_deg) <= _SOFT_BANK_DEG
+        vertical_speed_ms < SOFT_VERTICAL_MS
+        and horizontal_speed_ms <= SOFT_HORIZONTAL_MS
+        and abs(bank_deg) <= SOFT_BANK_DEG
     ):
         return "soft"
     return "hard"

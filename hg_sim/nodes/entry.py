@@ -12,6 +12,7 @@ NODES = {
     "atmosphere": ("hg_sim.nodes.atmosphere", "AtmosphereNode"),
     "terrain": ("hg_sim.nodes.terrain", "TerrainNode"),
     "landing_judge": ("hg_sim.nodes.landing_judge", "LandingJudgeNode"),
+    "cockpit": ("hg_sim.nodes.cockpit", "CockpitNode"),
     "recorder": ("hg_sim.nodes.recorder", "RecorderNode"),
     "serial_bridge": ("hg_bridge.node", "SerialBridgeNode"),
 }

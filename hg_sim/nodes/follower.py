@@ -1,4 +1,4 @@
-"""What `atmosphere` and `terrain` share: they go by `flight/setup`, and follow the glider."""
+"""A node that goes by `flight/setup`, over the same ground, and can follow the glider."""
 
 from hg_common import topics
 from hg_common.errors import InputError
@@ -26,8 +26,9 @@ class Follower(Node):
     def on_glider(self, setup: Setup, grid: HeightGrid, feet_m: Vector) -> None:
         """The glider is here at `self.tick`."""
 
-    def follow(self) -> None:
-        self.subscribe(topics.FLIGHT_POSE, self._on_pose)
+    def follow(self, *, glider: bool = True) -> None:
+        if glider:
+            self.subscribe(topics.FLIGHT_POSE, self._on_pose)
         self.subscribe(topics.TERRAIN_GRID, self._on_grid)
         self.subscribe(topics.FLIGHT_SETUP, self._on_setup)
 

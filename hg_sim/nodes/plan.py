@@ -14,6 +14,7 @@ from hg_bridge.rig import load_rig
 from hg_common.errors import InputError, quote
 from hg_common.settings import AnyCase, Number, Settings
 from hg_common.topics import DEFAULT_NAMESPACE
+from hg_sim.cockpit.address import Address
 from hg_sim.nodes.claim import claim_namespace
 from hg_sim.nodes.flight_parameters import FlightParameters, NameOrFile, Pilot, Speed
 from hg_sim.recording.folders import recording_folder
@@ -43,7 +44,7 @@ class RigOptions(Settings):
     )
 
 
-class FlyOptions(RigOptions):
+class FlyOptions(RigOptions, Address):
     """The options of `hgsim fly`, which are also the launch files' arguments."""
 
     scenario: NameOrFile | None = Field(None, description="A scenario's name or file")
@@ -59,7 +60,7 @@ class FlyOptions(RigOptions):
     until_landed: bool = Field(False, description="End once the pilot has landed and stopped")
     record: NameOrFile | None = Field(None, description="A new folder; by default in flights/")
     no_record: bool = Field(False, description="Write no bag")
-    headless: bool = Field(False, description="Start nothing that needs a screen")
+    headless: bool = Field(False, description="Start no cockpit")
     pilot: Annotated[Pilot, AnyCase] | None = Field(
         None, description="auto, or manual, which is the default with a bar or in lockstep"
     )
@@ -101,6 +102,11 @@ def plan_bridge(options: RigOptions) -> NodePlan:
     return NodePlan("serial_bridge", {"rig": str(_path(options.rig))})
 
 
+def plan_cockpit(address: Address) -> NodePlan:
+    address.bind().close()
+    return NodePlan("cockpit", {"listen": str(address.listen), "port": address.port})
+
+
 def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> Plan:
     """Everything is checked here, so that bad input is refused before any node starts."""
     if options.record and options.no_record:
@@ -111,6 +117,8 @@ def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> 
     if options.rig:
         followers.append(plan_bridge(options))
         pilot = pilot or ("manual" if load_rig(_path(options.rig)).has_bar else None)
+    if not options.headless:
+        followers.append(plan_cockpit(options))
     recording = None
     if not options.no_record:
         recording = recording_folder(_path(options.record) if options.record else None)

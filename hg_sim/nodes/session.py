@@ -10,6 +10,7 @@ from hg_sim.config.scenario import load_scenario
 from hg_sim.config.site import Site
 from hg_sim.config.weather import Weather
 from hg_sim.config.wing import load_wing
+from hg_sim.flight.state import Phase
 from hg_sim.messages.flight import FlightMessages
 from hg_sim.messages.frames import Frames
 from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters, Pilot
@@ -72,6 +73,7 @@ class Session:
         if self.run_held:
             control = control.running()
         self.simulation.step(control)
+        self.run_held = self.run_held and self.simulation.phase is not Phase.LANDED
         self.messages.send_tick(source, control)
 
     def send_status(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from hg_common import topics
-from hg_common.messages import Message, reports_of
+from hg_common.messages import Message, reports_from, reports_of
 from hg_common.ros.node import FROM_ANY_PUBLISHER, NEWEST_ONLY, Node
 from hg_sim.flight.events import Event, EventKind
 from hg_sim.messages.flight import events_of
@@ -50,19 +50,15 @@ class Watcher(Node):
 
     def _on_health(self, message: Message) -> None:
         """Each fault is told once, and so is its end."""
-        for report in reports_of(message):
-            namespace, _, name = report.name.partition(":")[0].rpartition("/")
-            if (namespace or "/") != self.get_namespace():
-                continue
+        for report in reports_from(self.get_namespace(), message):
             self._note_slip(float(report.values.get("slipped_s", 0.0)))
-            part = report.name.partition(": ")[2] or name
             # A reading in a message changes from second to second; its opening words do not.
             gist = " ".join(report.message.split()[:2])
             if report.level == "ERROR" and self._faults.get(report.name) != gist:
                 self._faults[report.name] = gist
-                self._tell(f"{part}: {report.message}")
+                self._tell(f"{report.subject}: {report.message}")
             elif report.level == "OK" and self._faults.pop(report.name, ""):
-                self._tell(f"{part}: {report.message}")
+                self._tell(f"{report.subject}: {report.message}")
 
     def _note_slip(self, slipped_s: float) -> None:
         if slipped_s > _SLIP_WORTH_TELLING_S and not self._slip_told:

@@ -1,0 +1,143 @@
+"""What a page can have done to the flight. Each command raises InputError to refuse."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, Literal, Protocol
+
+from hg_common import topics
+from hg_common.errors import InputError, quote, suggest
+from hg_sim.cockpit.hands import Grips
+from hg_sim.cockpit.view import View
+from hg_sim.config.catalogue import SCENARIOS, SITES, WEATHERS, WINGS
+from hg_sim.flight.state import Phase
+
+Flyer = Literal["student", "instructor", "autopilot"]
+
+CATALOGUES = {"scenario": SCENARIOS, "wing": WINGS, "site": SITES, "weather": WEATHERS}
+PARAMETERS = {
+    "flight_model": ("scenario", "wing", "pilot_mass_kg", "student", "pilot"),
+    "atmosphere": ("weather", "wind_ms", "wind_from_deg"),
+    "terrain": ("site",),
+}
+"""By the node that has them."""
+
+_PATIENCE_S = 15.0
+_LOOK_EVERY_S = 0.005
+
+
+class Graph(Protocol):
+    """The other nodes. Each call raises InputError if it is refused or not answered."""
+
+    def offers(self, service: str) -> bool: ...
+
+    async def call(self, service: str, switch: bool | None = None) -> None: ...
+
+    async def set(self, node: str, values: dict[str, Any]) -> None: ...
+
+    async def get(self, node: str) -> dict[str, Any]: ...
+
+
+async def until(condition: Callable[[], object], awaited: str) -> None:
+    """For what another thread brings about."""
+    try:
+        async with asyncio.timeout(_PATIENCE_S):
+            while not condition():
+                await asyncio.sleep(_LOOK_EVERY_S)
+    except TimeoutError:
+        raise InputError(f"{awaited} did not answer") from None
+
+
+class Desk:
+    def __init__(self, graph: Graph, view: View, grips: Grips) -> None:
+        self.hold_air_starts = False
+        self._graph = graph
+        self._view = view
+        self._grips = grips
+        self._countdown: object | None = None
+        self._recentrings = 0
+        self._resetting = asyncio.Lock()
+
+    @property
+    def counting(self) -> bool:
+        return self._countdown is not None
+
+    async def settings(self) -> dict[str, Any]:
+        """As they will be after the next reset. A node that is missing adds nothing."""
+        values: dict[str, Any] = {}
+        for node in PARAMETERS:
+            if self._graph.offers(f"{node}/get_parameters"):
+                values |= await self._graph.get(node)
+        return values
+
+    async def choose(self, name: str, value: Any) -> None:
+        """Set a parameter. Where that could be a path, only a known name will do."""
+        if name in CATALOGUES and value not in (known := list(CATALOGUES[name].entries())):
+            raise InputError(f"unknown {name} {quote(value)}; {suggest(str(value), known)}")
+        values = {name: value}
+        if name == "scenario" and (now := await self._graph.get("flight_model"))["student"]:
+            values["pilot_mass_kg"] = now["pilot_mass_kg"]  # the same person hangs in the frame
+        node = next(node for node, names in PARAMETERS.items() if name in names)
+        await self._graph.set(node, values)
+        if name == "scenario":
+            await self.reset()
+
+    async def pause(self, paused: bool) -> None:
+        self._count(None)
+        await self._graph.call(topics.PAUSE_SERVICE, paused)
+
+    async def reset(self, *, hold: bool = False) -> None:
+        """It is done paused, so that an air start that is held has not flown one tick."""
+        lesson = self._view.lesson
+        async with self._resetting:
+            before, held = lesson.flight, False
+            await self.pause(True)
+            try:
+                await self._graph.call(topics.RESET_SERVICE)
+                await until(lambda: lesson.flight is not before, "flight/setup")
+                in_the_air = lesson.flight and lesson.flight.setup.scenario.air_start_m
+                held = bool(in_the_air) and (hold or self.hold_air_starts)
+            finally:
+                await self.pause(held)
+
+    async def start(self, countdown_s: int = 0) -> None:
+        """Let a held flight go, and run for a student who stands at the launch."""
+        self._countdown = mine = object()
+        for left_s in range(countdown_s, 0, -1):
+            self._view.board.post(countdown=left_s)
+            await asyncio.sleep(1.0)
+            if self._countdown is not mine:
+                return
+        await self.pause(False)
+        if self._view.status and self._view.status.phase is not Phase.FLYING:
+            await self._graph.call(topics.RUN_SERVICE, True)
+        self._count(0)
+        await asyncio.sleep(1.0)
+        if not self.counting:
+            self._count(None)
+
+    async def stop_run(self) -> None:
+        self._count(None)
+        await self._graph.call(topics.RUN_SERVICE, False)
+
+    async def give_controls(self, to: Flyer) -> None:
+        if to == "autopilot":
+            self._grips.let_go()
+        self._grips.instructor_flies = to == "instructor"
+        await self.choose("pilot", "auto" if to == "autopilot" else "manual")
+
+    async def next_student(self, name: str, mass_kg: float) -> None:
+        await self._graph.set("flight_model", {"student": name, "pilot_mass_kg": mass_kg})
+        await self.give_controls("student")
+        await self.reset(hold=True)
+        self._recentrings += 1
+        self._view.board.post(recentre=self._recentrings)
+        if self._graph.offers(topics.RECENTER_SERVICE):
+            try:
+                await self._graph.call(topics.RECENTER_SERVICE)
+            except InputError as error:
+                raise InputError(f"all is set, but no bar was re-centred: {error}") from None
+
+    def _count(self, shown_s: int | None) -> None:
+        """End any countdown."""
+        self._countdown = None
+        self._view.board.post(countdown=shown_s)

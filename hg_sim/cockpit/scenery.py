@@ -1,0 +1,104 @@
+"""The place and its air as the pages draw them, computed from `flight/setup`."""
+
+import base64
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from hg_common.rotations import Vector
+from hg_sim.atmosphere.clouds import clouds_over
+from hg_sim.atmosphere.field import Atmosphere
+from hg_sim.atmosphere.lift_map import flying_area, lift_rows_ms
+from hg_sim.atmosphere.sun import sun_azimuth_deg, sun_elevation_deg
+from hg_sim.messages.documents import Setup
+from hg_sim.terrain.grid import HeightGrid
+
+_SOCK_HEIGHT_M = 4.0
+_SOCK_AHEAD_M, _SOCK_ASIDE_M = 17.0, 11.0
+_FIELD_SOCK_ASIDE_M = 28.0
+_SKY_SEEN_M = 6000.0
+_LIFT_POINTS = 72
+_WING_KEYS = {"name", "span_m", "area_m2", "hang_height_m", "kingpost", "group"}
+
+
+class Scenery:
+    def __init__(self, setup: Setup, grid: HeightGrid) -> None:
+        self.setup = setup
+        self.grid = grid
+        self._air = Atmosphere(setup.scenario, grid, setup.snapshot.weather_history)
+        self._socks_m = self._sock_places()
+        self.set_clock(setup.tick)
+
+    def set_clock(self, tick: int) -> None:
+        self._air.set_clock(max(0, tick - self.setup.snapshot.reset_tick))
+
+    def world(self) -> dict[str, Any]:
+        """What stays as it is until the next setup."""
+        scenario = self.setup.scenario
+        site, weather = scenario.site, scenario.weather
+        place = site.origin.latitude_deg, site.origin.longitude_deg, scenario.clock_start
+        return {
+            "student": self.setup.student,
+            "ground": {"hash": self.grid.hash, **site.grid.model_dump()},
+            "launch": scenario.launch_site,
+            "field": {**site.landing.model_dump(), "aim": site.landing.aim},
+            "area": flying_area(site)._asdict(),
+            "wing": scenario.wing.model_dump(include=_WING_KEYS),
+            "sun": {
+                "azimuth_deg": sun_azimuth_deg(*place),
+                "elevation_deg": sun_elevation_deg(*place),
+            },
+            "cloud_cover": weather.cloud_cover,
+            "wind_ms": weather.wind_ms,
+            "wind_from_deg": weather.wind_from(scenario.launch_site.heading_deg),
+        }
+
+    def windsocks(self) -> list[dict[str, Any]]:
+        return [
+            {"top_m": top_m, "wind_ms": [round(part, 2) for part in self._air.velocity_ms(*top_m)]}
+            for top_m in self._socks_m
+        ]
+
+    def thermals(self, feet_m: Vector) -> list[dict[str, Any]]:
+        """Each where it passes the glider's height, with its cloud if it has one."""
+        shown = []
+        for thermal in self._air.thermals_near(feet_m[0], feet_m[1], _SKY_SEEN_M):
+            east_m, north_m = thermal.axis_m(min(max(feet_m[2], thermal.foot_m), thermal.top_m))
+            shown.append(
+                {
+                    "id": hash((thermal.source_m, thermal.strength_ms)) % 1_000_003,
+                    "east_m": round(east_m),
+                    "north_m": round(north_m),
+                    "radius_m": round(thermal.radius_m),
+                    "climb_ms": round(thermal.strength_ms * thermal.vigour, 1),
+                    "cloud": next((cloud._asdict() for cloud in clouds_over([thermal])), None),
+                }
+            )
+        return shown
+
+    def lift_map(self) -> Iterator[dict[str, Any] | None]:
+        """None after each row, so that the caller can attend to other things; at last, the map."""
+        setup = self.setup
+        settled = Atmosphere(setup.scenario, self.grid, setup.snapshot.weather_history[-1:])
+        rows = []
+        for row in lift_rows_ms(settled.sky, self.grid, setup.scenario.site, _LIFT_POINTS):
+            rows.append(row)
+            yield None
+        tenths = np.clip(np.round(np.array(rows) * 10.0), -127, 127).astype(np.int8)
+        yield {"points": _LIFT_POINTS, "tenths_ms": base64.b64encode(tenths.tobytes()).decode()}
+
+    def _sock_places(self) -> list[Vector]:
+        """In sight from the launch and on final, and out of the way."""
+        launch, aim = self.setup.scenario.launch_site, self.setup.scenario.site.landing.aim
+        heading_rad = math.radians(launch.heading_deg)
+        east, north = math.sin(heading_rad), math.cos(heading_rad)
+        places_m = [
+            (
+                launch.east_m + _SOCK_AHEAD_M * east + _SOCK_ASIDE_M * north,
+                launch.north_m + _SOCK_AHEAD_M * north - _SOCK_ASIDE_M * east,
+            ),
+            (aim.east_m + _FIELD_SOCK_ASIDE_M * north, aim.north_m - _FIELD_SOCK_ASIDE_M * east),
+        ]
+        return [(*place, self.grid.height_m(*place) + _SOCK_HEIGHT_M) for place in places_m]

@@ -1,0 +1,97 @@
+"""The routes, served from a thread of their own so that no page can hold up the node."""
+
+import socket
+import threading
+from pathlib import Path
+
+import nicegui
+import uvicorn
+from fastapi import FastAPI, Response, WebSocket
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from nicegui import ui
+from starlette.types import Scope
+
+from hg_sim.cockpit.address import INSTRUCTOR_PATH
+from hg_sim.cockpit.desk import Desk
+from hg_sim.cockpit.guard import Guard
+from hg_sim.cockpit.hands import Grips, Seat
+from hg_sim.cockpit.link import Link
+from hg_sim.cockpit.station.page import show_station
+from hg_sim.cockpit.view import View
+
+_WEB = Path(__file__).with_name("web")
+_THREE = Path(nicegui.__file__).parent / "elements" / "scene" / "dist"
+_MAX_ANSWER_BYTES = 64 * 1024
+_STOP_S = 1.0
+
+
+class _Revalidated(StaticFiles):
+    """So that a browser never mixes the modules of two versions."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def _application(view: View, grips: Grips, desk: Desk) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    # With `colcon build --symlink-install`, each file is a link into the source tree.
+    app.mount("/_web", _Revalidated(directory=_WEB, follow_symlink=True))
+    app.mount("/_three", _Revalidated(directory=_THREE))
+
+    @app.get("/")
+    def pilot_page() -> Response:
+        return FileResponse(_WEB / "pilot.html", headers={"Cache-Control": "no-cache"})
+
+    @app.get("/_ground/{grid_hash}")
+    def ground(grid_hash: str) -> Response:
+        scenery = view.scenery
+        if not scenery or scenery.grid.hash != grid_hash:
+            return Response(status_code=404)
+        heights = scenery.grid.heights_m.astype("<f4").tobytes()
+        return Response(heights, media_type="application/octet-stream")
+
+    @app.websocket("/_link/{seat}")
+    async def link(websocket: WebSocket, seat: Seat) -> None:
+        await Link(websocket, seat, view, grips, desk).serve()
+
+    @ui.page(INSTRUCTOR_PATH)
+    def instructor_page() -> None:
+        show_station(view, grips, desk)
+
+    ui.run_with(
+        app,
+        title="hg_sim instructor",
+        favicon=_WEB / "icon.svg",
+        binding_refresh_interval=None,
+        message_history_length=0,  # a page that has missed something loads afresh
+        tailwind=False,
+        show_welcome_message=False,
+    )
+    return app
+
+
+class Server:
+    def __init__(
+        self, listener: socket.socket, token: str | None, view: View, grips: Grips, desk: Desk
+    ) -> None:
+        config = uvicorn.Config(
+            Guard(_application(view, grips, desk), token),
+            log_level="error",
+            proxy_headers=False,
+            ws_max_size=_MAX_ANSWER_BYTES,
+            ws_per_message_deflate=False,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self._thread.join(_STOP_S)

@@ -1,0 +1,122 @@
+"""The instructor's choices: the student, the lesson and the wind."""
+
+import contextlib
+from collections.abc import Awaitable
+from typing import Any
+
+from nicegui import ui
+from nicegui.elements.mixins.value_element import ValueElement
+
+from hg_common.errors import InputError
+from hg_common.settings import Positive, Settings
+from hg_sim.cockpit.desk import CATALOGUES, Desk
+from hg_sim.cockpit.station.parts import attempt, button, panel
+
+_FIELD = "outlined dense options-dense"
+_STRONGEST_WIND_MS = 15
+_MAX_NAME_CHARS = 60
+
+
+class _Student(Settings):
+    mass: Positive
+
+
+class Choices:
+    """Each field shows a parameter, and sets it. Someone else's change shows within a second."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._fields: dict[str, ValueElement[Any]] = {}
+        self._known: dict[str, Any] = {}
+
+    def student_panel(self) -> None:
+        async def next_student() -> None:
+            mass_kg = _Student.parse({"mass": mass.value or None}).mass
+            await self._desk.next_student(" ".join((name.value or "").split()), mass_kg)
+            name.value = mass.value = ""
+            await self._tell_if_limited(mass_kg)
+
+        with panel("Next student", "next"):
+            with ui.element("div").classes("fields"):
+                name = ui.input("Name").props(f"{_FIELD} maxlength={_MAX_NAME_CHARS}")
+                mass = ui.input("Mass with harness", suffix="kg")
+                mass.props(f"{_FIELD} inputmode=decimal")
+            button("Next student", "person_add", next_student)
+            ui.label("Have the student hang still: this also re-centres the bar.").classes("note")
+
+    def lesson_panel(self) -> None:
+        desk = self._desk
+        with panel("Lesson", "lesson"):
+            with ui.element("div").classes("fields"):
+                for name in ("scenario", "wing", "site"):
+                    self._select(name)
+                mass = ui.input("Pilot mass", suffix="kg").props(f"{_FIELD} inputmode=decimal")
+                self._keep("pilot_mass_kg", mass).on("change", lambda: self._set_mass(mass.value))
+            self._hold = ui.switch("Hold air starts", value=desk.hold_air_starts).props("dense")
+            self._hold.on_value_change(lambda e: setattr(desk, "hold_air_starts", bool(e.value)))
+            ui.label("A scenario starts at once; the rest waits for Reset.").classes("note")
+
+    def wind_panel(self) -> None:
+        with panel("Weather", "weather"):
+            self._select("weather")
+            self._slider("wind_ms", "Wind, m/s", _STRONGEST_WIND_MS, 0.5)
+            self._slider("wind_from_deg", "From, \N{DEGREE SIGN}", 360, 5)
+            ui.label("A change blends in over ten seconds.").classes("note")
+
+    async def refresh(self) -> None:
+        """A field is left alone unless its parameter changed, since it may be half typed."""
+        self._hold.value = self._desk.hold_air_starts
+        with contextlib.suppress(InputError):  # the heading says that the simulator is away
+            for name, value in (await self._desk.settings()).items():
+                if name in self._fields and value != self._known.get(name):
+                    self._show(name, value)
+
+    def _show(self, name: str, value: Any) -> None:
+        self._known[name] = value
+        field = self._fields[name]
+        if isinstance(field, ui.select):
+            field.value = value if value in field.options else None
+        else:
+            field.value = f"{value:g}" if isinstance(field, ui.input) else value
+
+    def _keep(self, name: str, field: ValueElement[Any]) -> ValueElement[Any]:
+        self._fields[name] = field
+        return field
+
+    def _select(self, name: str) -> None:
+        async def chosen() -> None:
+            if field.value not in {None, self._known.get(name)}:
+                await self._set(name, field.value)
+
+        field = ui.select(list(CATALOGUES[name].entries()), label=name.capitalize())
+        self._keep(name, field.props(_FIELD)).on_value_change(chosen)
+
+    def _slider(self, name: str, label: str, most: float, step: float) -> None:
+        with ui.element("div").classes("slider"):
+            ui.label(label)
+            field = ui.slider(min=0, max=most, step=step, value=0)
+            field.props("label-always switch-label-side").props["aria-label"] = label
+        self._keep(name, field).on("change", lambda event: self._set(name, event.args))
+
+    async def _set(self, name: str, value: Any) -> None:
+        await self._change(name, self._desk.choose(name, value))
+
+    async def _set_mass(self, typed: str | None) -> None:
+        async def choose() -> None:
+            mass_kg = _Student.parse({"mass": typed or None}).mass
+            await self._desk.choose("pilot_mass_kg", mass_kg)
+            await self._tell_if_limited(mass_kg)
+
+        await self._change("pilot_mass_kg", choose())
+
+    async def _change(self, name: str, command: Awaitable[None]) -> None:
+        """Taken or refused, the field then shows what is so."""
+        await attempt(command)
+        self._known.pop(name, None)
+        await self.refresh()
+
+    async def _tell_if_limited(self, asked_kg: float) -> None:
+        flown_kg = (await self._desk.settings()).get("pilot_mass_kg", asked_kg)
+        if flown_kg != asked_kg:
+            told = f"This wing does not take {asked_kg:g} kg, so it flies with {flown_kg:g} kg."
+            ui.notify(told, type="warning", multi_line=True)

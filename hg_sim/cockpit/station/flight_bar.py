@@ -1,0 +1,89 @@
+"""The state of the flight, and the buttons that start, hold and take it."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import get_args
+
+from nicegui import ui
+
+from hg_common.units import KMH_PER_MS
+from hg_sim.cockpit.desk import Desk, Flyer
+from hg_sim.cockpit.hands import Grips
+from hg_sim.cockpit.station.parts import button
+from hg_sim.cockpit.status import Status
+from hg_sim.cockpit.view import View
+from hg_sim.flight.state import Phase
+
+_COUNTDOWN_S = 5
+_SILENT_S = 2.0
+_CAN_START = {Phase.STANDING, Phase.WALKING}
+
+
+def flight_heading(view: View) -> Callable[[], None]:
+    with ui.element("header").classes("heading"):
+        with ui.element("div").classes("who"):
+            student = ui.label().classes("student")
+            flown = ui.label().classes("note")
+        readings = ui.label().classes("readings")
+        state = ui.label().classes("state").props("role=status")
+
+    def refresh() -> None:
+        status, scenery = view.status, view.scenery
+        if not (status and scenery) or time.monotonic() - view.status_heard_s > _SILENT_S:
+            state.text, readings.text = "waiting for the simulator", ""
+            state.classes(replace="state")
+            return
+        scenario = scenery.setup.scenario
+        student.text = scenery.setup.student or "Instructor's station"
+        flown.text = (
+            f"{scenario.wing.name} with {scenario.pilot_mass_kg:g} kg at {scenario.site.name}, "
+            f"input from {status.source or 'nobody'}"
+        )
+        readings.text = (
+            f"{status.agl_m:.0f} m up \N{MIDDLE DOT} {status.airspeed_ms * KMH_PER_MS:.0f} km/h "
+            f"\N{MIDDLE DOT} {status.vario_ms:+.1f} m/s"
+        )
+        state.text = _state(status)
+        state.classes(replace=f"state {state.text}")
+
+    return refresh
+
+
+def flight_buttons(view: View, grips: Grips, desk: Desk) -> Callable[[], None]:
+    async def pause_or_resume() -> None:
+        await desk.pause(not (view.status and view.status.paused))
+
+    with ui.element("nav").classes("buttons"):
+        start = button("Start", "directions_run", desk.start).props("color=positive")
+        count = button("Count down", "timer", lambda: desk.start(_COUNTDOWN_S))
+        stop = button("Stop", "front_hand", desk.stop_run)
+        pause = button("Pause", "pause", pause_or_resume)
+        button("Reset", "replay", desk.reset)
+        ui.space()
+        with ui.button_group().props('unelevated role=group aria-label="Who has the controls"'):
+            givers = {
+                who: button(who.capitalize(), None, partial(desk.give_controls, who))
+                for who in get_args(Flyer)
+            }
+
+    def refresh() -> None:
+        if not (status := view.status):
+            return
+        can_start = status.phase in _CAN_START or (status.paused and status.phase is Phase.FLYING)
+        start.enabled = can_start
+        count.enabled = can_start and not desk.counting
+        stop.enabled = desk.counting or status.phase is Phase.RUNNING
+        pause.text, pause.icon = ("Resume", "play_arrow") if status.paused else ("Pause", "pause")
+        by_hand = "instructor" if grips.instructor_flies else "student"
+        flyer = "autopilot" if status.pilot == "auto" else by_hand
+        for who, giver in givers.items():
+            giver.props(f"aria-pressed={str(who == flyer).lower()}")
+
+    return refresh
+
+
+def _state(status: Status) -> str:
+    if status.paused:
+        return "paused"
+    return "stalled" if status.stalled and status.phase is Phase.FLYING else status.phase.value

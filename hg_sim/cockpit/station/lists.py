@@ -1,0 +1,89 @@
+"""The rig's links, and the landings of each student."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+from nicegui import ui
+
+from hg_common.messages import Report
+from hg_sim.cockpit.lesson import Entry
+from hg_sim.cockpit.station.parts import panel
+from hg_sim.cockpit.view import View
+
+_STALE_S = 3.5
+_COUNTS = {
+    "lines_read": "read",
+    "lines_dropped": "bad",
+    "lines_lost": "lost",
+    "lines_sent": "sent",
+    "lines_unsent": "unsent",
+}
+
+
+def devices_panel(view: View) -> Callable[[], None]:
+    """Every device, and any node that is in trouble."""
+    with panel("Devices", "devices"):
+        rows = ui.element("div").classes("rows")
+
+    def refresh() -> None:
+        reports = [
+            report
+            if time.monotonic() - heard_s < _STALE_S
+            else Report(report.name, "no longer reports", "STALE", {}, report.hardware_id)
+            for report, heard_s in view.health.values()
+        ]
+        shown = [each for each in reports if ": " in each.name or each.level != "OK"]
+        with rows.clear():
+            for report in sorted(shown, key=lambda each: each.name):
+                counts = [
+                    f"{report.values[key]} {word}"
+                    for key, word in _COUNTS.items()
+                    if report.values.get(key, "0") != "0"
+                ]
+                _row(report.level, f"{report.subject}: {report.message}", ", ".join(counts))
+            if not shown:
+                ui.label("No rig is connected.").classes("note")
+
+    return refresh
+
+
+def landings_panel(view: View) -> Callable[[], None]:
+    with panel("Landings", "landings"):
+        rows = ui.element("div").classes("rows")
+    shown: tuple[Entry, ...] | None = None
+
+    def refresh() -> None:
+        nonlocal shown
+        if shown is view.lesson.entries:
+            return
+        shown = view.lesson.entries
+        by_student = defaultdict(list)
+        for entry in reversed(shown):
+            by_student[entry.student].append(entry)
+        with rows.clear():
+            for student, entries in by_student.items():
+                soft = sum(entry.result.grade == "soft" for entry in entries)
+                ui.label(f"{student or 'No name'}: {soft} soft of {len(entries)}").classes("group")
+                for entry in entries:
+                    _row(entry.result.grade, *_words(entry))
+            if not shown:
+                ui.label("Nobody has landed yet.").classes("note")
+
+    return refresh
+
+
+def _words(entry: Entry) -> tuple[str, str]:
+    result = entry.result
+    helped = f", with the {' and the '.join(entry.helpers)}" if entry.helpers else ""
+    figures = ", ".join(f"{name.lower()} {value}" for name, value in result.figures.items())
+    return (
+        f"{entry.at:%H:%M} {result.title} on {entry.wing}{helped}",
+        " ".join([f"{figures.capitalize()}.", *result.causes]),
+    )
+
+
+def _row(state: str, headline: str, detail: str) -> None:
+    with ui.element("div").classes(f"row-of {state.lower()}"):
+        ui.label(headline)
+        ui.label(detail).classes("note")

@@ -1,0 +1,31 @@
+"""What the panels are made of."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+from nicegui import ui
+
+from hg_common.errors import InputError
+
+
+@contextmanager
+def panel(title: str, area: str) -> Iterator[None]:
+    """`area` names its place in station.css."""
+    with ui.element("section").classes(f"panel {area}"):
+        ui.label(title).classes("title").props("role=heading aria-level=2")
+        yield
+
+
+async def attempt(command: Awaitable[None]) -> bool:
+    """A refusal is shown with its reason."""
+    try:
+        await command
+    except InputError as error:
+        ui.notify(str(error), type="negative", multi_line=True)
+        return False
+    return True
+
+
+def button(label: str, icon: str | None, command: Callable[[], Awaitable[None]]) -> ui.button:
+    made = ui.button(label, icon=icon, on_click=lambda: attempt(command()))
+    return made.props("unelevated no-caps no-wrap")

@@ -1,0 +1,90 @@
+"""The last minute of the flight, as it happens."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from nicegui import ui
+
+from hg_common.control import ControlInput
+from hg_common.units import KMH_PER_MS
+from hg_sim.cockpit.lesson import PLOTTED_S
+from hg_sim.cockpit.station.parts import panel
+from hg_sim.cockpit.status import Status
+from hg_sim.cockpit.view import View
+
+
+class _Line(NamedTuple):
+    name: str
+    colour: str
+    value: Callable[[Status, ControlInput], float]
+
+
+class _Plot(NamedTuple):
+    title: str
+    least_range: tuple[float, float]
+    lines: tuple[_Line, ...]
+
+
+_BLUE, _ORANGE, _RED = "#1d6fb8", "#c96a00", "#c62828"
+_PLOTS = (
+    _Plot(
+        "Bar",
+        (-1, 1),
+        (
+            _Line("pushed out", _BLUE, lambda _, control: control.pitch),
+            _Line("right", _ORANGE, lambda _, control: control.roll),
+        ),
+    ),
+    _Plot(
+        "Speed, km/h",
+        (0, 60),
+        (
+            _Line("air", _BLUE, lambda now, _: now.airspeed_ms * KMH_PER_MS),
+            _Line("stall", _RED, lambda now, _: now.stall_speed_ms * KMH_PER_MS),
+        ),
+    ),
+    _Plot("Height, m", (0, 10), (_Line("above the ground", _BLUE, lambda now, _: now.agl_m),)),
+    _Plot("Vario, m/s", (-2, 2), (_Line("climb", _BLUE, lambda now, _: now.vario_ms),)),
+)
+
+
+def plots_panel(view: View) -> Callable[[], None]:
+    charts = []
+    with panel(f"The last {PLOTTED_S} seconds", "plots"):
+        for plot in _PLOTS:
+            with ui.element("div").classes("key"):
+                ui.label(plot.title)
+                for line in plot.lines:
+                    ui.label(line.name).style(f"color: {line.colour}")
+            charts.append(ui.uplot(_options(plot), [[] for _ in range(len(plot.lines) + 1)]))
+
+    def refresh() -> None:
+        recent = list(flight.recent) if (flight := view.lesson.flight) else []
+        ago_s = [round(status.time_s - recent[-1][0].time_s, 2) for status, _ in recent]
+        for plot, chart in zip(_PLOTS, charts, strict=True):
+            values = ([round(line.value(*each), 2) for each in recent] for line in plot.lines)
+            chart.data = [ago_s, *values]
+
+    return refresh
+
+
+def _options(plot: _Plot) -> dict[str, Any]:
+    low, high = ({"soft": end, "mode": 1, "pad": 0.05} for end in plot.least_range)
+    axis = {"stroke": "#5d6b76", "grid": {"stroke": "#e6ebef", "width": 1}, "ticks": {"size": 0}}
+    return {
+        "legend": {"show": False},
+        "cursor": {"show": False},
+        "padding": [8, 10, 0, 0],
+        "scales": {
+            "x": {"time": False, "range": [-PLOTTED_S, 0]},
+            "y": {"range": {"min": low, "max": high}},
+        },
+        "axes": [axis | {"size": 20}, axis | {"size": 40, "space": 20}],
+        "series": [
+            {},
+            *(
+                {"stroke": line.colour, "width": 2, "points": {"show": False}}
+                for line in plot.lines
+            ),
+        ],
+    }

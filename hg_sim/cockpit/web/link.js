@@ -1,0 +1,45 @@
+/** The websocket to the cockpit node. It reconnects by itself. */
+
+const RETRY_MS = 500;
+
+export class Link {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #seat;
+  #page;
+
+  /**
+   * @param {"pilot" | "instructor"} seat
+   * @param {object} page
+   * @param {(news: News) => void} page.onNews
+   * @param {() => Answer} page.answer
+   * @param {(reason: string) => void} [page.onLost]
+   */
+  constructor(seat, page) {
+    this.#seat = seat;
+    this.#page = page;
+    this.#connect();
+  }
+
+  /** @param {{seen?: boolean, command?: "reset" | "pause"}} [extra] */
+  send(extra) {
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify({ ...this.#page.answer(), ...extra }));
+    }
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(`ws://${location.host}/_link/${this.#seat}`);
+    this.#socket.onmessage = (event) => {
+      /** @type {News} */
+      const news = JSON.parse(event.data);
+      // Answering the news, and not a timer, keeps the hands live at any display rate.
+      this.send({ seen: news.refusal === undefined });
+      this.#page.onNews(news);
+    };
+    this.#socket.onclose = (event) => {
+      this.#page.onLost?.(event.reason);
+      setTimeout(() => this.#connect(), RETRY_MS);
+    };
+  }
+}

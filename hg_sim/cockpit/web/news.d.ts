@@ -1,0 +1,132 @@
+/** What the server tells a page, and what the page answers. Vectors are east, north, up. */
+
+type Triple = [number, number, number];
+
+interface Spot {
+  east_m: number;
+  north_m: number;
+}
+
+interface GroundLayout {
+  hash: string;
+  west_m: number;
+  north_m: number;
+  cell_m: number;
+  columns: number;
+  rows: number;
+}
+
+interface Wing {
+  name: string;
+  group: "soviet" | "trainer" | "kingpost" | "topless";
+  span_m: number;
+  area_m2: number;
+  hang_height_m: number;
+  kingpost: boolean;
+}
+
+interface World {
+  student: string;
+  ground: GroundLayout;
+  launch: Spot & { heading_deg: number };
+  field: Spot & { radius_m: number; aim: Spot };
+  area: { west_m: number; east_m: number; south_m: number; north_m: number };
+  wing: Wing;
+  sun: { azimuth_deg: number; elevation_deg: number };
+  cloud_cover: number;
+  wind_ms: number;
+  wind_from_deg: number;
+}
+
+interface Frame {
+  /** Counts the resets. */
+  flight: number;
+  tick: number;
+  feet_m: Triple;
+  orientation: [number, number, number, number];
+  pitch: number;
+  roll: number;
+}
+
+interface Status extends Spot {
+  time_s: number;
+  phase: "standing" | "walking" | "running" | "flying" | "landed" | "failed";
+  altitude_m: number;
+  agl_m: number;
+  airspeed_ms: number;
+  groundspeed_ms: number;
+  heading_deg: number;
+  bank_deg: number;
+  stalled: boolean;
+  stall_amount: number;
+  source: string;
+  pilot: "auto" | "manual";
+  paused: boolean;
+  climb_ms: number;
+  average_ms: number;
+  tone: { frequency_hz: number; period_s: number; duty: number };
+}
+
+interface Windsock {
+  top_m: Triple;
+  wind_ms: Triple;
+}
+
+interface Cloud extends Spot {
+  base_m: number;
+  radius_m: number;
+  depth_m: number;
+  decaying: boolean;
+}
+
+interface Thermal extends Spot {
+  id: number;
+  radius_m: number;
+  climb_ms: number;
+  cloud: Cloud | null;
+}
+
+interface Result {
+  grade: "soft" | "hard" | "crash" | "failed";
+  title: string;
+  causes: string[];
+  figures: Record<string, string>;
+}
+
+/** Only what has changed since the last. */
+interface News {
+  world?: World;
+  frame?: Frame;
+  status?: Status;
+  windsocks?: Windsock[];
+  thermals?: Thermal[];
+  result?: Result | null;
+  countdown?: number | null;
+  recentre?: number;
+  /** East, north and climb. */
+  track?: Triple[];
+  /** Signed bytes in base 64, over the world's area, in rows from the south. */
+  lift?: { points: number; tenths_ms: string };
+  refusal?: string;
+}
+
+/** +1 is pushed out, and right. */
+interface BarPosition {
+  pitch: number;
+  roll: number;
+}
+
+interface Hands extends BarPosition {
+  walk: number;
+  turn: number;
+  run: boolean;
+  centre: boolean;
+  stick: (BarPosition & { device: "gamepad" | "joystick_bar" | "mouse" }) | null;
+  weight_shift: boolean;
+  invert_pitch: boolean;
+}
+
+interface Answer {
+  hands: Hands | null;
+  grab: boolean;
+}

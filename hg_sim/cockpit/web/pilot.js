@@ -1,0 +1,106 @@
+/** The pilot's page, put together. */
+
+import { find } from "./dom.js";
+import { withGround } from "./ground.js";
+import { Instrument } from "./hud/instrument.js";
+import { setUpMenu } from "./hud/menu.js";
+import { Overlays } from "./hud/overlays.js";
+import { Sound } from "./hud/sound.js";
+import { Controls } from "./input/controls.js";
+import { Link } from "./link.js";
+import { Playback } from "./playback.js";
+import { preferences } from "./preferences.js";
+import { Stage } from "./scene/stage.js";
+
+const MOUSE_TRAVEL = 0.7; // of the window's height, from one end of the bar's travel to the other
+
+const canvas = find("#view", HTMLCanvasElement);
+const overlays = new Overlays();
+const instrument = new Instrument();
+const playback = new Playback();
+const controls = new Controls(() => link.send());
+/** @type {Sound | undefined} */
+let sound;
+/** Whether the news is a change, and not the state that a new connection is told first. */
+let upToDate = false;
+
+export const stage = openStage();
+const showWorld = withGround((world, ground) => stage.setWorld(world, ground));
+
+const link = new Link("pilot", {
+  onNews,
+  answer: () => (document.querySelector("#calibrating[open]") ? handsOff() : controls.answer()),
+  onLost(reason) {
+    upToDate = false;
+    overlays.showLost(reason);
+  },
+});
+
+find("#instrument", HTMLElement).append(instrument.canvas);
+setUpMenu(
+  (command) => link.send({ command }),
+  (words) => overlays.tell(words),
+);
+for (const gesture of ["click", "keydown"]) {
+  addEventListener(gesture, () => {
+    sound ??= new Sound(new AudioContext()); // a browser allows none before a gesture
+  });
+}
+addEventListener("preferences", () => preferences.mouseIsBar || controls.releasePointer());
+canvas.onpointermove = (event) => {
+  const size = MOUSE_TRAVEL * innerHeight;
+  const box = new DOMRect((innerWidth - size) / 2, (innerHeight - size) / 2, size, size);
+  if (preferences.mouseIsBar) controls.point(event, box);
+  else if (event.buttons) stage.eye.turnBy(event.movementX, event.movementY);
+};
+canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+canvas.onlostpointercapture = () => stage.eye.letGo();
+requestAnimationFrame(draw);
+
+function openStage() {
+  try {
+    return new Stage(canvas, instrument.canvas);
+  } catch (error) {
+    overlays.showLost("This browser cannot draw the view. Switch on its WebGL 2.");
+    throw error;
+  }
+}
+
+/** @returns {Answer} */
+function handsOff() {
+  controls.answer();
+  return { hands: null, grab: false };
+}
+
+/** @param {News} news */
+function onNews({ world, frame, status, windsocks, thermals, result, countdown, ...rest }) {
+  if (world) {
+    overlays.student = world.student;
+    showWorld(world);
+  }
+  if (frame) playback.add(frame, performance.now() / 1000);
+  if (status) {
+    instrument.show(status);
+    overlays.showStatus(status);
+    stage.setStatus(status);
+    sound?.follow(status);
+  }
+  if (windsocks) stage.windsocks.set(windsocks);
+  if (thermals) stage.clouds.set(thermals);
+  if (result !== undefined) overlays.showResult(result);
+  if (countdown !== undefined || !upToDate) overlays.showCountdown(countdown ?? null);
+  if (typeof countdown === "number") sound?.count(countdown);
+  if (rest.recentre && upToDate) controls.stick.recentre();
+  if (rest.refusal) overlays.tell(rest.refusal);
+  upToDate = true;
+}
+
+function draw() {
+  requestAnimationFrame(draw);
+  const nowS = performance.now() / 1000;
+  const pose = playback.at(nowS);
+  if (pose) {
+    stage.draw(pose, nowS);
+    overlays.showBar(pose);
+  }
+}

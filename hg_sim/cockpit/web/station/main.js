@@ -1,0 +1,53 @@
+/** What the instructor's page does in the browser: the map, and the instructor's own controls. */
+
+import { element } from "../dom.js";
+import { withGround } from "../ground.js";
+import { Controls } from "../input/controls.js";
+import { Link } from "../link.js";
+import { FlightMap } from "./map.js";
+
+const map = new FlightMap();
+const showWorld = withGround((world, ground) => map.setWorld(world, ground));
+const controls = new Controls(() => link.send());
+const link = new Link("instructor", {
+  onNews(news) {
+    if (news.world) showWorld(news.world);
+    map.hear(news);
+    // The pad is on show while the instructor has the controls.
+    controls.listening = document.querySelector("hg-pad")?.checkVisibility() ?? false;
+  },
+  answer: () => controls.answer(),
+});
+
+customElements.define(
+  "hg-map",
+  class extends HTMLElement {
+    connectedCallback() {
+      this.append(map.canvas);
+    }
+  },
+);
+
+customElements.define(
+  "hg-pad",
+  class extends HTMLElement {
+    connectedCallback() {
+      const knob = element("i");
+      this.replaceChildren("Drag the bar, or use W A S D", knob);
+      const follow = (/** @type {PointerEvent} */ event) => {
+        const { pitch, roll } = controls.point(event, this.getBoundingClientRect());
+        knob.style.translate = `${roll * 200}% ${-pitch * 200}%`;
+        link.send();
+      };
+      this.onpointerdown = (event) => {
+        this.setPointerCapture(event.pointerId);
+        follow(event);
+      };
+      this.onpointermove = (event) => this.hasPointerCapture(event.pointerId) && follow(event);
+      this.onlostpointercapture = () => {
+        knob.style.translate = "";
+        controls.releasePointer();
+      };
+    }
+  },
+);

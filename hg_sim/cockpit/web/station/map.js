@@ -1,0 +1,178 @@
+/** North up, and just large enough for the launch, the field and the track. */
+
+import { newPen } from "../dom.js";
+import { RAD_PER_DEG } from "../scalars.js";
+import { LIFT, liftPicture, reliefPicture, SINK } from "./layers.js";
+
+const INK = "#17222c";
+const GLIDER = new Path2D("M 0 -9 L 13 6 L 0 2 L -13 6 Z");
+const ARROW = new Path2D("M 0 14 L 7 2 H 2 V -14 H -2 V 2 H -7 Z");
+const MARGIN = 1.5;
+const WEAKEST_THERMAL_MS = 0.3;
+
+export class FlightMap {
+  #pen = newPen(1, 1);
+  canvas = this.#pen.canvas;
+  /** @type {News} */
+  #known = {};
+  /** @type {{world: World, ground: import("../ground.js").Ground, relief: HTMLCanvasElement}=} */
+  #site;
+  /** @type {HTMLCanvasElement | undefined} */
+  #lift;
+  #centre = { east_m: 0, north_m: 0 };
+  #pixelsPerM = 1;
+
+  /**
+   * @param {World} world
+   * @param {import("../ground.js").Ground} ground
+   */
+  setWorld(world, ground) {
+    const relief = this.#site?.ground === ground ? this.#site.relief : reliefPicture(ground);
+    this.#site = { world, ground, relief };
+  }
+
+  /** @param {News} news */
+  hear(news) {
+    Object.assign(this.#known, news);
+    if (news.lift) this.#lift = liftPicture(news.lift);
+    const { status, thermals = [], track = [] } = this.#known;
+    if (!(this.#site && status && this.canvas.clientWidth)) return;
+    const { world, relief } = this.#site;
+    const { west_m, north_m, cell_m, columns, rows } = world.ground;
+    const passed = track.map(([east_m, north_m]) => ({ east_m, north_m }));
+    this.#frame([world.launch, world.field, status, ...passed], world.field.radius_m);
+    const [east_m, south_m] = [west_m + cell_m * (columns - 1), north_m - cell_m * (rows - 1)];
+    this.#picture(relief, { west_m, east_m, south_m, north_m });
+    if (this.#lift) this.#picture(this.#lift, world.area);
+    for (const thermal of thermals.filter((each) => each.climb_ms >= WEAKEST_THERMAL_MS)) {
+      this.#circle(thermal, thermal.radius_m, `rgb(${LIFT} / 0.35)`, `rgb(${LIFT})`);
+      this.#label(`+${thermal.climb_ms.toFixed(1)}`, ...this.#at(thermal));
+    }
+    this.#places(world);
+    this.#track([...track, [status.east_m, status.north_m, status.climb_ms]]);
+    this.#symbol(GLIDER, this.#at(status), status.heading_deg, "#ffb020");
+    this.#legend(world);
+  }
+
+  /**
+   * @param {Spot[]} spots
+   * @param {number} roomM
+   */
+  #frame(spots, roomM) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const [easts, norths] = [spots.map((at) => at.east_m), spots.map((at) => at.north_m)];
+    const middle = (/** @type {number[]} */ all) => (Math.min(...all) + Math.max(...all)) / 2;
+    const span = (/** @type {number[]} */ all) =>
+      MARGIN * (Math.max(...all) - Math.min(...all) + 2 * roomM);
+    this.#centre = { east_m: middle(easts), north_m: middle(norths) };
+    this.#pixelsPerM = Math.min(width / span(easts), height / span(norths));
+    this.canvas.width = width * devicePixelRatio;
+    this.canvas.height = height * devicePixelRatio;
+    this.#pen.scale(devicePixelRatio, devicePixelRatio);
+    this.#pen.fillStyle = "#dfe5e0";
+    this.#pen.fillRect(0, 0, width, height);
+    Object.assign(this.#pen, { font: "12px sans-serif", lineJoin: "round", lineCap: "round" });
+  }
+
+  /**
+   * @param {Spot} spot
+   * @returns {[number, number]}
+   */
+  #at({ east_m, north_m }) {
+    return [
+      this.canvas.clientWidth / 2 + (east_m - this.#centre.east_m) * this.#pixelsPerM,
+      this.canvas.clientHeight / 2 - (north_m - this.#centre.north_m) * this.#pixelsPerM,
+    ];
+  }
+
+  /**
+   * @param {HTMLCanvasElement} picture
+   * @param {World["area"]} area
+   */
+  #picture(picture, { west_m, east_m, south_m, north_m }) {
+    const [left, top] = this.#at({ east_m: west_m, north_m });
+    const [right, bottom] = this.#at({ east_m, north_m: south_m });
+    this.#pen.drawImage(picture, left, top, right - left, bottom - top);
+  }
+
+  /** @param {World} world */
+  #places({ launch, field }) {
+    this.#circle(field, field.radius_m, "rgb(255 255 255 / 0.4)", INK);
+    this.#circle(field.aim, 2 / this.#pixelsPerM, INK, INK);
+    this.#circle(launch, 4 / this.#pixelsPerM, "#fff", INK);
+    const [[fieldX, fieldY], [launchX, launchY]] = [this.#at(field), this.#at(launch)];
+    this.#label("field", fieldX, fieldY + field.radius_m * this.#pixelsPerM + 10);
+    this.#label("launch", launchX, launchY + 20);
+  }
+
+  /** @param {Triple[]} track */
+  #track(track) {
+    const pen = this.#pen;
+    const points = track.map(([east_m, north_m]) => this.#at({ east_m, north_m }));
+    pen.lineWidth = 2.5;
+    for (let at = 1; at < track.length; at++) {
+      pen.strokeStyle = track[at][2] > 0 ? "#0a8f3c" : INK;
+      pen.stroke(new Path2D(`M ${points[at - 1]} L ${points[at]}`));
+    }
+  }
+
+  /** @param {World} world */
+  #legend({ wind_ms, wind_from_deg }) {
+    const pen = this.#pen;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (wind_ms) this.#symbol(ARROW, [width - 34, 24], wind_from_deg, INK);
+    this.#label(wind_ms ? `${wind_ms} m/s` : "no wind", width - 34, 50);
+    this.#label("lift", 22, 14, `rgb(${LIFT})`);
+    this.#label("sink", 54, 14, `rgb(${SINK})`);
+    this.#label("climbing", 102, 14, "#0a8f3c");
+    const mostM = 110 / this.#pixelsPerM;
+    const decadeM = 10 ** Math.floor(Math.log10(mostM));
+    const lengthM = decadeM * ([5, 2].find((times) => times * decadeM <= mostM) ?? 1);
+    pen.fillStyle = INK;
+    pen.fillRect(12, height - 12, lengthM * this.#pixelsPerM, 3);
+    this.#label(`${lengthM} m`, 12 + (lengthM * this.#pixelsPerM) / 2, height - 22);
+  }
+
+  /**
+   * @param {Spot} spot
+   * @param {number} radiusM
+   * @param {string} fillStyle
+   * @param {string} strokeStyle
+   */
+  #circle(spot, radiusM, fillStyle, strokeStyle) {
+    const pen = Object.assign(this.#pen, { fillStyle, strokeStyle, lineWidth: 1.5 });
+    pen.beginPath();
+    pen.arc(...this.#at(spot), radiusM * this.#pixelsPerM, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+
+  /**
+   * @param {Path2D} shape
+   * @param {[number, number]} place
+   * @param {number} turnedDeg
+   * @param {string} fillStyle
+   */
+  #symbol(shape, place, turnedDeg, fillStyle) {
+    const pen = Object.assign(this.#pen, { fillStyle, strokeStyle: INK, lineWidth: 1.5 });
+    pen.save();
+    pen.translate(...place);
+    pen.rotate(turnedDeg * RAD_PER_DEG);
+    pen.fill(shape);
+    pen.stroke(shape);
+    pen.restore();
+  }
+
+  /**
+   * @param {string} words
+   * @param {number} x
+   * @param {number} y
+   */
+  #label(words, x, y, fillStyle = INK) {
+    const pen = Object.assign(this.#pen, { fillStyle, strokeStyle: "#fff", lineWidth: 3 });
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.strokeText(words, x, y);
+    pen.fillText(words, x, y);
+  }
+}
