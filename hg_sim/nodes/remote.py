@@ -26,7 +26,9 @@ class Remote:
     """The node's own thread receives the answers."""
 
     def __init__(self, node: Node) -> None:
-        self._clients: dict[str, Any] = {name: node.create_client(kind, name) for name, kind in _SERVICES.items()}
+        self._clients: dict[str, Any] = {
+            name: node.create_client(kind, name) for name, kind in _SERVICES.items()
+        }
 
     def offers(self, service: str) -> bool:
         return bool(self._clients[service].service_is_ready())

@@ -26,7 +26,10 @@ def show_station(view: View, grips: Grips, desk: Desk) -> None:
     choices = Choices(desk)
     with ui.element("div").classes("station"):
         with ui.element("div").classes("top"):
-            quick: list[Callable[[], object]] = [flight_heading(view), flight_buttons(view, grips, desk)]
+            quick: list[Callable[[], object]] = [
+                flight_heading(view),
+                flight_buttons(view, grips, desk),
+            ]
         with panel("Map", "map"):
             ui.element("hg-map")
             pad = ui.element("hg-pad")

@@ -82,7 +82,7 @@ function onNews({ world, frame, status, windsocks, thermals, result, countdown, 
   if (status) {
     instrument.show(status);
     overlays.showStatus(status);
-    stage.setStatus(status);
+    stage.glider.setStatus(status);
     sound?.follow(status);
   }
   if (windsocks) stage.windsocks.set(windsocks);

@@ -11,8 +11,8 @@ const CATCH_UP_S = 0.3;
 /**
  * @typedef {object} Pose
  * @property {number} flight
- * @property {import("three").Vector3} feetM
- * @property {import("three").Quaternion} orientation
+ * @property {THREE.Vector3} feetM
+ * @property {THREE.Quaternion} orientation
  * @property {number} pitch
  * @property {number} roll
  */

@@ -1,0 +1,129 @@
+/** All that is drawn in three dimensions. The axes are east, north and up, in metres. */
+
+import { THREE } from "nicegui-scene";
+import { Glider } from "../glider/glider.js";
+import { preferences } from "../preferences.js";
+import { RAD_PER_DEG, smoothstep } from "../scalars.js";
+import { Clouds } from "./clouds.js";
+import { Eye } from "./eye.js";
+import { farms } from "./farms.js";
+import { GRASS_SEEN_FROM_M, grass } from "./grass.js";
+import { setGround, setPlaces } from "./land.js";
+import { light, WING_SHADOW_REACH_M } from "./light.js";
+import { sky } from "./sky.js";
+import { Terrain } from "./terrain.js";
+import { trees } from "./trees.js";
+import { Windsocks } from "./windsocks.js";
+
+const LOWEST_SUN_DEG = 12; // there is no flying by night
+const MOST_PIXELS = 2560 * 1440;
+const SHADOW_LAYER = 1;
+const SHADOW_PIXELS = 512;
+
+export class Stage {
+  eye = new Eye();
+  clouds = new Clouds();
+  windsocks = new Windsocks();
+  #scene = new THREE.Scene();
+  #terrain = new Terrain();
+  #grass = grass();
+  #fine = new THREE.Group().add(this.#grass, trees(9, 100), trees(44, 120), farms());
+  #sunlight = new THREE.DirectionalLight(0xfff3df, 2.6);
+  #sunEye = new THREE.OrthographicCamera();
+  #shadow = new THREE.WebGLRenderTarget(SHADOW_PIXELS, SHADOW_PIXELS, { depthBuffer: false });
+  #silhouette = new THREE.MeshBasicMaterial({ side: THREE.DoubleSide });
+  /** @type {import("../ground.js").Ground | undefined} */
+  #ground;
+  #flight = 0;
+  #drawnS = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLCanvasElement} instrumentFace
+   */
+  constructor(canvas, instrumentFace) {
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: preferences.fineScenery });
+    this.renderer.info.autoReset = false;
+    this.glider = new Glider(instrumentFace);
+    this.glider.traverse((part) => part.layers.enable(SHADOW_LAYER));
+    const skylight = new THREE.HemisphereLight(0xcfe0ff, 0x9aa584, 1.7);
+    skylight.position.set(0, 0, 1);
+    this.#scene.add(sky(), this.#terrain, trees(19, 120), this.#fine, this.clouds);
+    this.#scene.add(this.windsocks, this.glider, this.#sunlight, skylight);
+
+    const reachM = WING_SHADOW_REACH_M;
+    Object.assign(this.#sunEye, { left: -reachM, right: reachM, top: reachM, bottom: -reachM });
+    this.#sunEye.updateProjectionMatrix();
+    this.#sunEye.layers.set(SHADOW_LAYER);
+    light.uWingShadow.value = this.#shadow.texture;
+    light.uIntoWingShadow.value = this.#sunEye.matrixWorldInverse;
+  }
+
+  /**
+   * @param {World} world
+   * @param {import("../ground.js").Ground} ground
+   */
+  setWorld(world, ground) {
+    if (ground !== this.#ground) setGround(ground);
+    this.#ground = ground;
+    setPlaces(world, ground);
+    this.glider.setWing(world.wing);
+    const upRad = Math.max(world.sun.elevation_deg, LOWEST_SUN_DEG) * RAD_PER_DEG;
+    const compassRad = world.sun.azimuth_deg * RAD_PER_DEG;
+    const sun = light.uSun.value.set(Math.sin(compassRad), Math.cos(compassRad), Math.tan(upRad));
+    this.#sunlight.position.copy(sun.normalize());
+    light.uOvercast.value = smoothstep(0.4, 1, world.cloud_cover);
+  }
+
+  /**
+   * @param {import("../playback.js").Pose} pose
+   * @param {number} nowS
+   */
+  draw(pose, nowS) {
+    const [ground, { eye, glider, renderer }] = [this.#ground, this];
+    if (!ground) return;
+    // After a reset, everything that lags is at once where it belongs.
+    const dtS = pose.flight === this.#flight ? nowS - this.#drawnS : Number.POSITIVE_INFINITY;
+    [this.#flight, this.#drawnS, light.uTime.value] = [pose.flight, nowS, nowS];
+    this.#fit();
+    renderer.info.reset();
+
+    glider.move(pose, ground, nowS, dtS);
+    eye.follow(glider, ground, preferences.chase, dtS);
+    const groundM = ground.heightM(eye.position.x, eye.position.y);
+    this.#terrain.follow(eye.position);
+    this.clouds.follow(eye.position, groundM, dtS);
+    this.windsocks.blow(nowS, dtS);
+    this.#fine.visible = preferences.fineScenery;
+    this.#grass.visible = eye.position.z - groundM < GRASS_SEEN_FROM_M;
+
+    glider.showFrom("outside");
+    this.#castShadow();
+    glider.showFrom(preferences.chase ? "outside" : "harness");
+    renderer.render(this.#scene, eye);
+  }
+
+  #castShadow() {
+    const { position } = this.glider;
+    this.#sunEye.position.copy(position).addScaledVector(light.uSun.value, WING_SHADOW_REACH_M);
+    this.#sunEye.lookAt(position);
+    this.#scene.overrideMaterial = this.#silhouette;
+    this.renderer.setRenderTarget(this.#shadow);
+    this.renderer.setClearAlpha(0);
+    this.renderer.render(this.#scene, this.#sunEye);
+    this.renderer.setRenderTarget(null);
+    this.#scene.overrideMaterial = null;
+  }
+
+  #fit() {
+    const canvas = this.renderer.domElement;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const sharpest = preferences.fineScenery ? devicePixelRatio : 0.7;
+    const scale = Math.min(sharpest, Math.sqrt(MOST_PIXELS / (width * height)));
+    const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
+    if (across !== canvas.width || down !== canvas.height) {
+      this.renderer.setSize(across, down, false);
+    }
+    this.eye.aspect = width / height;
+  }
+}
