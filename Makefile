@@ -5,7 +5,7 @@ ARGS ?=
 # Left over from another environment's ROS, these would point this one at the wrong libraries.
 unexport PYTHONPATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: fly test validation lint constraints
+.PHONY: fly test validation screenshots lint constraints
 
 fly: .venv/installed
 	.venv/bin/hgsim fly --until-landed $(ARGS)
@@ -16,15 +16,23 @@ test: .venv-test/installed
 validation: .venv-test/installed
 	cd test && ../.venv-test/bin/python -m support.figures
 
-lint: .venv-test/installed
+screenshots: .venv-test/installed
+	cd test && ../.venv-test/bin/python -m support.screenshots $(abspath $(SITE))
+
+lint: .venv-test/installed node_modules/installed
 	.venv-test/bin/ruff format --check .
 	.venv-test/bin/ruff check .
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
+	npm run --silent lint
 
 constraints: .venv-test/installed
 	.venv-test/bin/uv pip compile setup.py --all-extras --universal --python-version 3.11 \
 		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
+
+node_modules/installed: package-lock.json
+	npm ci --no-audit --no-fund --silent
+	@touch $@
 
 .venv-test/installed: EXTRAS = [test,lint]
 %/installed: setup.py constraints.txt

@@ -7,11 +7,13 @@ from rclpy.signals import SignalHandlerOptions
 from hg_sim.nodes.entry import NODES
 from hg_sim.nodes.plan import FlyOptions, NodePlan, plan_flight
 from support import ROOT
+from support.sockets import free_port
 
 RIG = str(ROOT / "configs" / "rigs" / "bar_and_tablet.yaml")
 
 
 def planned(**options):
+    options["port"] = free_port()
     return {node.name: node.parameters for node in plan_flight(FlyOptions.parse(options)).nodes}
 
 

@@ -158,13 +158,15 @@ def _status(message):
 
 
 class Flight:
-    """`hgsim fly`, recording to `folder`/bag."""
+    """`hgsim fly`, recording to `folder`/bag. It has a cockpit if it is given a port."""
 
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, port=None):
+        self.url = f"http://127.0.0.1:{port}"
         self.namespace = f"/test_{os.getpid()}_{next(_numbers)}"
         self.bag = folder / "bag"
         self._log = folder / "output.txt"
-        command = [*HGSIM, "fly", "--headless", "--namespace", self.namespace, "--record", self.bag]
+        cockpit = ["--port", str(port)] if port else ["--headless"]
+        command = [*HGSIM, "fly", *cockpit, "--namespace", self.namespace, "--record", self.bag]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, options)], stdout=log, stderr=log, start_new_session=True
@@ -195,8 +197,8 @@ class Flight:
 
 
 @contextlib.contextmanager
-def flying(folder, *options):
-    flight = Flight(folder, *options)
+def flying(folder, *options, port=None):
+    flight = Flight(folder, *options, port=port)
     probe = Probe(flight.namespace)
     try:
         yield flight, probe

@@ -39,11 +39,12 @@ customElements.define(
         knob.style.translate = `${roll * 200}% ${-pitch * 200}%`;
         link.send();
       };
-      this.onpointerdown = (event) => {
+      this.onpointerdown = (/** @type {PointerEvent} */ event) => {
         this.setPointerCapture(event.pointerId);
         follow(event);
       };
-      this.onpointermove = (event) => this.hasPointerCapture(event.pointerId) && follow(event);
+      this.onpointermove = (/** @type {PointerEvent} */ event) =>
+        this.hasPointerCapture(event.pointerId) && follow(event);
       this.onlostpointercapture = () => {
         knob.style.translate = "";
         controls.releasePointer();

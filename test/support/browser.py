@@ -1,0 +1,60 @@
+"""The system's Chromium, drawing in software and talking to nothing but this machine."""
+
+import contextlib
+import json
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+from support.programs import need
+from support.waiting import PATIENCE_S
+
+_FLAGS = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+PREFERENCES = "hg_sim.cockpit.1"
+
+
+@contextlib.contextmanager
+def chromium():
+    need("chromium")
+    expect.set_options(timeout=1000 * PATIENCE_S)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextlib.contextmanager
+def opened(browser, url, size=(480, 320), script="", **preferences):
+    """A page in a profile of its own. It fails on a script's error or a request that leaves."""
+    context = browser.new_context(viewport={"width": size[0], "height": size[1]})
+    context.set_default_timeout(1000 * PATIENCE_S)
+    stored = json.dumps(json.dumps({"fineScenery": False} | preferences))
+    context.add_init_script(f"localStorage['{PREFERENCES}'] ??= {stored}; {script}")
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda line: "THREE." in line.text and faults.append(line.text))
+    page.on("request", lambda each: "//127.0.0.1:" in each.url or faults.append(each.url))
+    try:
+        page.goto(url)
+        yield page
+    finally:
+        context.close()
+        assert not faults, faults
+
+
+def on_stage(page, function, argument=None):
+    """Call a JavaScript function with the pilot page's stage, once that has drawn the world."""
+    return page.evaluate(
+        f"""async (argument) => {{
+            const {{ stage }} = await import("/_web/pilot.js");
+            do await new Promise(requestAnimationFrame);
+            while (!stage.renderer.info.render.calls);
+            return ({function})(stage, argument);
+        }}""",
+        argument,
+    )

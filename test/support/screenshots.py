@@ -1,0 +1,99 @@
+"""`make screenshots`: real flights by the autopilot, paused and photographed.
+
+All go to build/screenshots, and those that the docs show to docs/images as well.
+"""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from hg_common import topics
+from support import ROOT
+from support.browser import chromium, on_stage, opened
+from support.graph import flying
+from support.sockets import free_port
+
+ALL, IN_DOCS = ROOT / "build" / "screenshots", ROOT / "docs" / "images"
+SCREEN, TABLET = (1280, 720), (834, 1194)
+
+
+@contextlib.contextmanager
+def flight_of(*options):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        flying(Path(folder), "--speed", 5, *options, port=free_port()) as (flight, probe),
+    ):
+        yield flight, probe
+
+
+def hold_when(probe, moment):
+    probe.call(topics.PAUSE_SERVICE, False)
+    probe.status(moment)
+    probe.call(topics.PAUSE_SERVICE, True)
+
+
+def photograph(browser, flight, name, **preferences):
+    wanted = {"fineScenery": True, "notices": False, "help": False} | preferences
+    with opened(browser, flight.url, SCREEN, **wanted) as page:
+        on_stage(page, "() => {}")
+        drawn = on_stage(page, "(stage) => stage.renderer.info.render")
+        page.screenshot(path=ALL / f"{name}.jpg", quality=88)
+    print(f"{name}: {drawn['triangles']} triangles, {drawn['calls']} draw calls")
+
+
+def photograph_both_views(browser, flight, name, **preferences):
+    photograph(browser, flight, name, **preferences)
+    photograph(browser, flight, f"{name}_chase", chase=True)
+
+
+def lesson(browser):
+    with flight_of("--weather", "medium", "--pilot", "manual") as (flight, probe):
+        hold_when(probe, lambda now: now["time_s"] > 1)
+        photograph_both_views(browser, flight, "launch", help=True)
+        probe.set("flight_model", "student", "First student")
+        probe.set("flight_model", "scenario", "first_glide")
+        probe.set("flight_model", "pilot", "auto")
+        probe.call(topics.RESET_SERVICE)
+        hold_when(probe, lambda now: now["agl_m"] > 10)
+        hold_when(probe, lambda now: now["agl_m"] < 7)
+        photograph_both_views(browser, flight, "final")
+        hold_when(probe, lambda now: now["phase"] == "landed")
+        photograph(browser, flight, "landed", chase=True)
+
+        probe.set("flight_model", "student", "Second student")
+        probe.set("flight_model", "scenario", "ridge_soaring")
+        probe.set("atmosphere", "weather", "medium")
+        probe.set("atmosphere", "wind_ms", 6.0)
+        probe.call(topics.RESET_SERVICE)
+        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
+            hold_when(probe, lambda now: now["time_s"] > 150 and abs(now["bank_deg"]) > 15)
+            expect(page.get_by_role("status")).to_have_text("paused")
+            page.screenshot(path=ALL / "instructor.jpg", quality=88, full_page=True)
+        photograph_both_views(browser, flight, "soaring")
+
+
+def own_site(browser, site):
+    with flight_of("--site", site, "--weather", "medium", "--wing", "sport") as (flight, probe):
+        hold_when(probe, lambda now: now["time_s"] > 50 and abs(now["bank_deg"]) > 12)
+        photograph_both_views(browser, flight, "own_site")
+
+
+def main(sites):
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    for folder in (ALL, IN_DOCS):
+        folder.mkdir(parents=True, exist_ok=True)
+    with chromium() as browser:
+        lesson(browser)
+        for site in sites:
+            own_site(browser, site)
+    for name in ("soaring_chase", "launch", "instructor"):
+        shutil.copy(ALL / f"{name}.jpg", IN_DOCS)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
