@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from rclpy.serialization import deserialize_message
 
@@ -29,14 +30,19 @@ class CockpitNode(Follower):
         address = self.declare_settings(Address)
         self._view = view = View()
         self._grips = Grips()
-        self._steered_s = 0.0
+        self._sampled = {
+            topics.FLIGHT_CONTROL: view.on_control,
+            topics.FLIGHT_ODOM: view.on_odometry,
+        }
+        self._packed: dict[topics.Topic, bytes] = {}
+        self._steered_s = self._unpacked_s = 0.0
         desk = Desk(Remote(self), view, self._grips)
         self._server = Server(address.bind(), address.token(), view, self._grips, desk)
         for line in address.invitation():
             self.get_logger().info(line)
         self.advertise(topics.CONTROL)
-        self._sample(topics.FLIGHT_CONTROL, view.on_control)
-        self._sample(topics.FLIGHT_ODOM, view.on_odometry)
+        for topic in self._sampled:
+            self.subscribe(topic, partial(self._keep, topic), NEWEST_ONLY, raw=True)
         self.subscribe(topics.FLIGHT_STATUS, self._on_status, NEWEST_ONLY)
         self.subscribe(topics.FLIGHT_EVENTS, view.on_events)
         self.subscribe(topics.LANDING_RESULT, view.on_landing)
@@ -63,17 +69,18 @@ class CockpitNode(Follower):
     def finish(self, _spin: Callable[[float], None]) -> None:
         self._server.stop()
 
-    def _sample(self, topic: topics.Topic, callback: Callable[[Message], None]) -> None:
-        """Unpack no more of a topic than a display can show."""
-        due_s = 0.0
+    def _keep(self, topic: topics.Topic, data: bytes) -> None:
+        """Unpack no more than a display can show. Each status fetches what is left."""
+        self._packed[topic] = data
+        due = time.monotonic() - self._unpacked_s >= _FRAME_S
+        if due and topic is topics.FLIGHT_ODOM and self._grips.open:
+            self._unpack()
 
-        def receive(data: bytes) -> None:
-            nonlocal due_s
-            if self._grips.open and (now_s := time.monotonic()) >= due_s:
-                due_s = now_s + _FRAME_S
-                callback(deserialize_message(data, message_class(topic.type_name)))
-
-        self.subscribe(topic, receive, NEWEST_ONLY, raw=True)
+    def _unpack(self) -> None:
+        self._unpacked_s = time.monotonic()
+        for topic, show in self._sampled.items():
+            if data := self._packed.pop(topic, None):
+                show(deserialize_message(data, message_class(topic.type_name)))
 
     def _steer(self, now_s: float, dt_s: float) -> None:
         view = self._view
@@ -84,6 +91,7 @@ class CockpitNode(Follower):
             self.send(topics.CONTROL, joy)
 
     def _on_status(self, message: Message) -> None:
+        self._unpack()
         before = self._view.status
         self._view.on_status(message, time.monotonic())
         self.tick = tick_of(message)

@@ -15,7 +15,14 @@ _FLAGS = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-PREFERENCES = "hg_sim.cockpit.1"
+_PREFERENCES = "hg_sim.cockpit.1"
+# In software a frame takes both cores for a long while, so the pilot's page draws when it is told.
+_DRAW_ON_DEMAND = """
+if (location.pathname === "/") {
+    const waiting = [];
+    window.requestAnimationFrame = (callback) => waiting.push(callback);
+    window.drawFrame = () => waiting.splice(0).forEach((callback) => callback());
+}"""
 
 
 @contextlib.contextmanager
@@ -29,12 +36,13 @@ def chromium():
 
 
 @contextlib.contextmanager
-def opened(browser, url, size=(480, 320), script="", **preferences):
+def opened(browser, url, size=(480, 320), script=";", **preferences):
     """A page in a profile of its own. It fails on a script's error or a request that leaves."""
     context = browser.new_context(viewport={"width": size[0], "height": size[1]})
     context.set_default_timeout(1000 * PATIENCE_S)
     stored = json.dumps(json.dumps({"fineScenery": False} | preferences))
-    context.add_init_script(f"localStorage['{PREFERENCES}'] ??= {stored}; {script}")
+    for each in (f"localStorage['{_PREFERENCES}'] ??= {stored}", _DRAW_ON_DEMAND, script):
+        context.add_init_script(each)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda line: "THREE." in line.text and faults.append(line.text))
@@ -48,12 +56,15 @@ def opened(browser, url, size=(480, 320), script="", **preferences):
 
 
 def on_stage(page, function, argument=None):
-    """Call a JavaScript function with the pilot page's stage, once that has drawn the world."""
+    """Have the pilot's page draw a frame, then call a JavaScript function with its stage."""
     return page.evaluate(
         f"""async (argument) => {{
             const {{ stage }} = await import("/_web/pilot.js");
-            do await new Promise(requestAnimationFrame);
-            while (!stage.renderer.info.render.calls);
+            const giveUpMs = performance.now() + {1000 * PATIENCE_S};
+            while (drawFrame(), !stage.renderer.info.render.calls) {{
+                if (performance.now() > giveUpMs) throw new Error("the page has no world to draw");
+                await new Promise((resolve) => setTimeout(resolve, 20));
+            }}
             return ({function})(stage, argument);
         }}""",
         argument,

@@ -37,10 +37,16 @@ def hold_when(probe, moment):
     probe.call(topics.PAUSE_SERVICE, True)
 
 
+def along_the_ridge(now):
+    return 12 < now["bank_deg"] < 35 and 160 < now["heading_deg"] < 220
+
+
 def photograph(browser, flight, name, **preferences):
     wanted = {"fineScenery": True, "notices": False, "help": False} | preferences
     with opened(browser, flight.url, SCREEN, **wanted) as page:
-        on_stage(page, "() => {}")
+        expect(page.locator("#notice")).to_have_text("Paused")
+        if preferences.get("chase"):
+            on_stage(page, "(stage) => stage.eye.turnBy(-110, -8)")  # as a drag would
         drawn = on_stage(page, "(stage) => stage.renderer.info.render")
         page.screenshot(path=ALL / f"{name}.jpg", quality=88)
     print(f"{name}: {drawn['triangles']} triangles, {drawn['calls']} draw calls")
@@ -56,11 +62,10 @@ def lesson(browser):
         hold_when(probe, lambda now: now["time_s"] > 1)
         photograph_both_views(browser, flight, "launch", help=True)
         probe.set("flight_model", "student", "First student")
-        probe.set("flight_model", "scenario", "first_glide")
+        probe.set("flight_model", "scenario", "spot_landing")
         probe.set("flight_model", "pilot", "auto")
         probe.call(topics.RESET_SERVICE)
-        hold_when(probe, lambda now: now["agl_m"] > 10)
-        hold_when(probe, lambda now: now["agl_m"] < 7)
+        hold_when(probe, lambda now: now["phase"] == "flying" and now["agl_m"] < 12)
         photograph_both_views(browser, flight, "final")
         hold_when(probe, lambda now: now["phase"] == "landed")
         photograph(browser, flight, "landed", chase=True)
@@ -68,10 +73,10 @@ def lesson(browser):
         probe.set("flight_model", "student", "Second student")
         probe.set("flight_model", "scenario", "ridge_soaring")
         probe.set("atmosphere", "weather", "medium")
-        probe.set("atmosphere", "wind_ms", 6.0)
         probe.call(topics.RESET_SERVICE)
+        begun_s = probe.status()["time_s"]
         with opened(browser, f"{flight.url}/instructor", TABLET) as page:
-            hold_when(probe, lambda now: now["time_s"] > 150 and abs(now["bank_deg"]) > 15)
+            hold_when(probe, lambda now: now["time_s"] > begun_s + 90 and along_the_ridge(now))
             expect(page.get_by_role("status")).to_have_text("paused")
             page.screenshot(path=ALL / "instructor.jpg", quality=88, full_page=True)
         photograph_both_views(browser, flight, "soaring")

@@ -76,8 +76,8 @@ class Choices:
         field = self._fields[name]
         if isinstance(field, ui.select):
             field.value = value if value in field.options else None
-        else:
-            field.value = f"{value:g}" if isinstance(field, ui.input) else value
+        elif value is not None:
+            field.value = f"{value:g}" if isinstance(field, ui.input) else round(value, 1)
 
     def _keep(self, name: str, field: ValueElement[Any]) -> ValueElement[Any]:
         self._fields[name] = field

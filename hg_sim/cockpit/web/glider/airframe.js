@@ -7,7 +7,7 @@ const [ALLOY, CARBON, WIRE] = [0xc9ced4, 0x23272b, 0x555b61];
 const TUBE_M = 0.024;
 const WIRE_M = 0.0022;
 const KINGPOST_M = 1.15;
-const FACE_M = [0.12, 0.152];
+const FACE_M = [0.15, 0.19];
 
 export class Airframe extends Sketch {
   #instrument = new THREE.Mesh(
@@ -35,10 +35,10 @@ export class Airframe extends Sketch {
     this.rod(corner, corner.clone().setY(-corner.y), 0.015, CARBON);
     for (const side of [-1, 1]) {
       const end = corner.clone().setY(side * corner.y);
-      const edge = (/** @type {number} */ out) => shape.sailAt(side * out, 0.02).setZ(0.025);
+      const edge = (/** @type {number} */ out) => shape.sailAt(side * out, 0).setZ(0.035);
       this.rod(apex, end, 0.016, ALLOY);
       this.ball(end, 0.028, CARBON);
-      this.rod(nose, edge(0.86), TUBE_M, ALLOY);
+      this.rod(edge(0), edge(0.86), TUBE_M, ALLOY);
       this.limb(edge(0.86), shape.sailAt(side, 0.1), 0.012, CARBON);
       this.rod(apex.clone().setZ(0.03), edge(0.56), TUBE_M, ALLOY);
       for (const anchor of [nose, rear, edge(0.56)]) this.rod(end, anchor, WIRE_M, WIRE);
@@ -50,8 +50,10 @@ export class Airframe extends Sketch {
     }
 
     const clamp = corner.clone().setY(0.12);
-    const held = clamp.clone().add(new THREE.Vector3(0.1, 0, 0.08));
-    this.limb(clamp, held.clone().setX(held.x + 0.02), 0.009, ALLOY);
+    const held = clamp.clone().add(new THREE.Vector3(0.16, 0, 0.07));
+    const elbow = clamp.clone().add(new THREE.Vector3(0.19, 0, -0.03));
+    this.limb(clamp, elbow, 0.008, CARBON);
+    this.limb(elbow, held.clone().setX(held.x + 0.02), 0.008, CARBON);
     this.#instrument.position.copy(held);
     const towardsPilot = new THREE.Vector3(-1, -0.1, 0.75);
     this.#instrument.quaternion.setFromRotationMatrix(

@@ -90,8 +90,8 @@ export function drawFigure(trunk, arms, stance) {
     trunk.limb(elbow, hand.clone().lerp(elbow, 0.2), 0.044, JACKET);
     // The forearms that the pilot sees come from below the eye, as they would from the shoulders.
     const behind = at("eye").add(beside([0.1, side * 0.34, -0.52]));
-    arms.rod(hand.clone().lerp(behind, 0.09), behind, 0.036, JACKET);
-    arms.egg(hand.clone().lerp(behind, -0.05), hand.clone().lerp(behind, 0.16), 0.042, GLOVE);
+    arms.rod(hand.clone().lerp(behind, 0.09), behind, 0.028, JACKET);
+    arms.egg(hand.clone().lerp(behind, -0.05), hand.clone().lerp(behind, 0.16), 0.038, GLOVE);
     trunk.ball(hand, 0.048, GLOVE);
   }
 }

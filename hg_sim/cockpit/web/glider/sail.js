@@ -11,11 +11,11 @@ const COLOURS = {
   trainer: ["#e8471c", "#ffc21a"],
   soviet: ["#c81e2b", "#1f4e9c"],
   kingpost: ["#1467c8", "#ffd11a"],
-  topless: ["#20262c", "#7ed321"],
+  topless: ["#dc1f4b", "#262c33"],
 };
 
 export class Sail extends THREE.Mesh {
-  #pen = newPen(1024, 256);
+  #pen = newPen(2048, 512);
   #cloth = new THREE.CanvasTexture(this.#pen.canvas);
   /** @type {{point: THREE.Vector3, left: number, back: number}[]} */
   #atRest = [];
@@ -27,8 +27,8 @@ export class Sail extends THREE.Mesh {
     this.material = new THREE.MeshLambertMaterial({
       map: this.#cloth,
       emissiveMap: this.#cloth, // daylight comes through it
-      emissive: 0x858585,
-      color: 0xd0d0d0,
+      emissive: 0xb8b8b8,
+      color: 0xa8a8a8,
       side: THREE.DoubleSide,
     });
   }
@@ -64,8 +64,8 @@ export class Sail extends THREE.Mesh {
     pen.setTransform(pen.canvas.width / 2, 0, 0, pen.canvas.height, pen.canvas.width / 2, 0);
     const panels = [
       ["#f4f3ee", "M -1 0 H 1 V 1 H -1 Z"],
-      [trim, "M -1 0 H 1 V 1 H 0.56 L 0 0.56 L -0.56 1 H -1 Z"],
-      [main, "M -1 0 H 1 V 1 H 0.72 L 0 0.42 L -0.72 1 H -1 Z"],
+      [trim, "M -1 0 H 1 V 1 H 0.2 L 0 0.8 L -0.2 1 H -1 Z"],
+      [main, "M -1 0 H 1 V 1 H 0.33 L 0 0.66 L -0.33 1 H -1 Z"],
       ["#f4f3ee", "M -1 0 H 1 V 0.17 H -1 Z"],
     ];
     for (const [colour, outline] of panels) {
@@ -74,7 +74,7 @@ export class Sail extends THREE.Mesh {
     }
     pen.fillStyle = "rgb(0 0 0 / 0.22)";
     for (let batten = 1; batten < BATTENS; batten++) {
-      pen.fillRect(Math.asin((2 * batten) / BATTENS - 1) / (Math.PI / 2) - 0.002, 0, 0.004, 1);
+      pen.fillRect(Math.asin((2 * batten) / BATTENS - 1) / (Math.PI / 2) - 0.0012, 0, 0.0024, 1);
     }
     this.#cloth.needsUpdate = true;
   }

@@ -34,8 +34,8 @@ export class Instrument {
     this.#reading(vario, 288, 26, 76);
     this.#reading(average, 288, 128, 46);
     this.#reading(altitude, 288, 208, 62);
-    this.#reading(air, 168, 304, 54);
-    this.#reading(ground, 288, 304, 54);
+    this.#reading(air, 164, 304, 48);
+    this.#reading(ground, 288, 304, 48);
     this.canvas.ariaLabel = Object.entries(readings).flat().join(" ");
   }
 

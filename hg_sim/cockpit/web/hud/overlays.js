@@ -4,6 +4,7 @@ import { element, find } from "../dom.js";
 import { preferences } from "../preferences.js";
 
 const TOLD_MS = 5000;
+const WELCOME_MS = 15_000;
 const SILENT_MS = 2000;
 /** @type {Record<string, string>} */
 const FLOWN_BY = { neutral: "hands off", rig: "control bar", joystick_bar: "joystick" };
@@ -79,7 +80,7 @@ export class Overlays {
 function advice(status) {
   if (status.paused) return "Paused";
   if (status.phase === "flying" && status.stalled && status.agl_m > 3) return "Stall";
-  if (status.pilot === "auto" && status.time_s < 12) {
+  if (status.pilot === "auto" && performance.now() < WELCOME_MS) {
     return "The autopilot flies. Press W, A, S or D to take over.";
   }
   if (status.source === "instructor") return "The instructor has the controls.";

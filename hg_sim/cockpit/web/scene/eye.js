@@ -52,11 +52,11 @@ export class Eye extends THREE.PerspectiveCamera {
     this.#downRad *= kept;
     this.#behind.slerp(glider.heading, lagFraction(dtS, CHASE_SWING_S));
     if (chasing) {
-      const turn = this.#behind.clone().multiply(looking(this.#leftRad, this.#downRad + 0.1));
-      const place = this.position.set(-0.95 * glider.spanM, 0, 0).applyQuaternion(turn);
+      const turn = this.#behind.clone().multiply(looking(this.#leftRad, this.#downRad + 0.24));
+      const place = this.position.set(-0.9 * glider.spanM, 0, 0).applyQuaternion(turn);
       place.add(glider.position);
       place.z = Math.max(place.z, ground.heightM(place.x, place.y) + CHASE_CLEARANCE_M);
-      this.lookAt(glider.position.clone().addScaledVector(UP, -0.6));
+      this.lookAt(glider.position.clone().addScaledVector(UP, 0.7));
     } else {
       const look = looking(this.#leftRad, this.#downRad + lerp(0.24, 0.12, glider.prone));
       this.position.copy(glider.position).add(glider.eyeM);

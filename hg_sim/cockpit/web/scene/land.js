@@ -160,7 +160,7 @@ vec3 swardColour(vec3 place, Cover it) {
   vec3 colour = mix(rgb(92.0, 128.0, 56.0), rgb(152.0, 154.0, 86.0), smoothstep(0.3, 1.1, dry));
   colour = mix(colour, cropColour(it.plot), it.farm);
   float mown = 1.0 - smoothstep(-1.0, 1.0, distance(place.xy, uField.xy) - uField.w);
-  colour = mix(colour, rgb(118.0, 154.0, 68.0), mown);
+  colour = mix(colour, rgb(110.0, 142.0, 70.0), mown);
   return colour * (0.84 + 0.32 * patches.y);
 }
 

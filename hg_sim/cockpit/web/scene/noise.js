@@ -47,7 +47,7 @@ export function smoothTexture(bytes, width, height) {
     magFilter: THREE.LinearFilter,
     minFilter: THREE.LinearMipmapLinearFilter,
     generateMipmaps: true,
-    anisotropy: 4,
+    anisotropy: 8,
     needsUpdate: true,
   });
 }

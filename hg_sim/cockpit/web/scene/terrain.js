@@ -38,7 +38,8 @@ const SHADER = {
       float pixel = max(pixels.x, pixels.y);
       float fromField = distance(at, uField.xy) - uField.w, fromTarget = distance(at, uTarget);
       colour *= 1.0 + 0.08 * stripes(at.x, 10.0, pixels.x) * step(fromField, 0.0);
-      float chalk = 0.6 * line(fromField, 0.5, pixel) + line(fromTarget - 5.0, 0.4, pixel)
+      float edge = fwidth(fromField); // the field must be found from afar
+      float chalk = 0.7 * line(fromField, max(0.5, 0.6 * edge), edge) + line(fromTarget - 5.0, 0.4, pixel)
         + line(fromTarget - 12.5, 0.4, pixel) + 0.7 * line(fromTarget - 25.0, 0.35, pixel);
       colour = mix(colour, vec3(0.8), min(chalk, 1.0));
       return mix(colour, rgb(240.0, 96.0, 24.0), line(fromTarget, 2.2, pixel));
@@ -59,7 +60,10 @@ const SHADER = {
     vec3 colour = farmed(swardColour(vPlace, it), it, fwidth(it.inPlots));
     float rough = 1.0 - 0.5 * it.farm;
     colour *= mix(vec3(1.0), vec3(1.3, 1.1, 0.95), rough * smoothstep(0.5, 0.75, clumps.z));
-    colour *= (1.0 + 0.7 * rough * (clumps.x - 0.5)) * (0.55 + 0.9 * blades.x);
+    colour *= (1.0 + 0.7 * rough * (clumps.x - 0.5)) * (0.62 + 0.76 * blades.x);
+    vec4 tussocks = noise(TURNED * TURNED * at, 11.3);
+    colour *= 1.0 - 0.4 * smoothstep(0.6, 0.64, 0.55 * tussocks.x + 0.45 * blades.y);
+    colour *= 1.0 + vec3(0.7, 0.4, 0.5) * smoothstep(0.63, 0.67, 0.5 * (tussocks.z + blades.w));
     vec3 canopy = mix(rgb(26.0, 46.0, 28.0), rgb(66.0, 96.0, 48.0), smoothstep(0.3, 0.8, crowns.x));
     colour = mix(colour, canopy, it.forest);
     vec3 stone = rgb(138.0, 130.0, 118.0) * (0.35 + 0.7 * crowns.y + 0.6 * clumps.y);

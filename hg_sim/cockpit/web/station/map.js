@@ -45,7 +45,7 @@ export class FlightMap {
     this.#picture(relief, { west_m, east_m, south_m, north_m });
     if (this.#lift) this.#picture(this.#lift, world.area);
     for (const thermal of thermals.filter((each) => each.climb_ms >= WEAKEST_THERMAL_MS)) {
-      this.#circle(thermal, thermal.radius_m, `rgb(${LIFT} / 0.35)`, `rgb(${LIFT})`);
+      this.#circle(thermal, thermal.radius_m, `rgba(${LIFT}, 0.3)`, `rgb(${LIFT})`);
       this.#label(`+${thermal.climb_ms.toFixed(1)}`, ...this.#at(thermal));
     }
     this.#places(world);
@@ -121,7 +121,7 @@ export class FlightMap {
     const pen = this.#pen;
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (wind_ms) this.#symbol(ARROW, [width - 34, 24], wind_from_deg, INK);
-    this.#label(wind_ms ? `${wind_ms} m/s` : "no wind", width - 34, 50);
+    this.#label(wind_ms ? `${wind_ms.toFixed(1)} m/s` : "no wind", width - 34, 50);
     this.#label("lift", 22, 14, `rgb(${LIFT})`);
     this.#label("sink", 54, 14, `rgb(${SINK})`);
     this.#label("climbing", 102, 14, "#0a8f3c");
