@@ -23,7 +23,7 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
 
-  <!-- pydantic 2, mcap, rosbags and typer come from pip: see docs/ros.md. -->
+  <!-- pydantic 2, mcap, nicegui, rosbags and typer come from pip: see docs/ros.md. -->
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pyproj</exec_depend>

@@ -50,7 +50,7 @@ setup(
         f"ros-common-interfaces; {HAS_ROS_WHEELS}",
     ],
     extras_require={
-        "test": ["hypothesis", "playwright", "pynmea2", "pytest"],
+        "test": ["hypothesis", "playwright", "pynmea2", "pytest", "websockets"],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML", "uv"],
     },
     zip_safe=False,

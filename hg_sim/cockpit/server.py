@@ -24,6 +24,7 @@ _WEB = Path(__file__).with_name("web")
 _THREE = Path(nicegui.__file__).parent / "elements" / "scene" / "dist"
 _MAX_ANSWER_BYTES = 64 * 1024
 _STOP_S = 1.0
+_TABLET_AWAY_S = 15.0  # after this its page loads afresh, and what was typed is lost
 
 
 class _Revalidated(StaticFiles):
@@ -66,7 +67,7 @@ def _application(view: View, grips: Grips, desk: Desk) -> FastAPI:
         title="hg_sim instructor",
         favicon=_WEB / "icon.svg",
         binding_refresh_interval=None,
-        message_history_length=0,  # a page that has missed something loads afresh
+        reconnect_timeout=_TABLET_AWAY_S,
         tailwind=False,
         show_welcome_message=False,
     )

@@ -12,6 +12,7 @@ from support.waiting import PATIENCE_S
 _FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",  # all but WebGL is far cheaper without the imitated card
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]

@@ -38,7 +38,7 @@ def hold_when(probe, moment):
 
 
 def along_the_ridge(now):
-    return 12 < now["bank_deg"] < 35 and 160 < now["heading_deg"] < 220
+    return now["bank_deg"] < -15 and 150 < now["heading_deg"] < 190
 
 
 def photograph(browser, flight, name, **preferences):
@@ -46,7 +46,7 @@ def photograph(browser, flight, name, **preferences):
     with opened(browser, flight.url, SCREEN, **wanted) as page:
         expect(page.locator("#notice")).to_have_text("Paused")
         if preferences.get("chase"):
-            on_stage(page, "(stage) => stage.eye.turnBy(-110, -8)")  # as a drag would
+            on_stage(page, "(stage) => stage.eye.turnBy(110, -8)")  # as a drag would
         drawn = on_stage(page, "(stage) => stage.renderer.info.render")
         page.screenshot(path=ALL / f"{name}.jpg", quality=88)
     print(f"{name}: {drawn['triangles']} triangles, {drawn['calls']} draw calls")

@@ -42,7 +42,7 @@ def flight_heading(view: View) -> Callable[[], None]:
         )
         readings.text = (
             f"{status.agl_m:.0f} m up \N{MIDDLE DOT} {status.airspeed_ms * KMH_PER_MS:.0f} km/h "
-            f"\N{MIDDLE DOT} {status.vario_ms:+.1f} m/s"
+            f"\N{MIDDLE DOT} {status.vario_ms:+z.1f} m/s"
         )
         state.text = _state(status)
         state.classes(replace=f"state {state.text}")

@@ -68,7 +68,8 @@ export class Sound {
   #beep({ frequency_hz, period_s, duty }, nowS) {
     if (!frequency_hz) return;
     const gain = this.#toneGain.gain;
-    this.#tone.frequency.setTargetAtTime(frequency_hz, nowS, 0.03);
+    if (this.#nextBeepS <= nowS) this.#tone.frequency.setValueAtTime(frequency_hz, nowS);
+    else this.#tone.frequency.setTargetAtTime(frequency_hz, nowS, 0.03);
     if (duty >= 1) {
       gain.cancelScheduledValues(nowS).setTargetAtTime(TONE_GAIN, nowS, EDGE_S);
       gain.setTargetAtTime(0, nowS + 2 * AHEAD_S, EDGE_S);

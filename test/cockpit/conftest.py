@@ -1,0 +1,48 @@
+import pytest
+
+from hg_common import topics
+from support.browser import chromium
+from support.graph import flying
+from support.sockets import free_port
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def graph(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cockpit")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        with flying(folder, "first_glide", "--pilot", "manual", port=free_port()) as running:
+            running[1].status()
+            yield running
+
+
+@pytest.fixture
+def url(graph):
+    return graph[0].url
+
+
+@pytest.fixture
+def probe(graph):
+    return graph[1]
+
+
+@pytest.fixture
+def begin(probe):
+    """Starts a scenario afresh."""
+
+    def start(scenario, pilot="manual"):
+        before = probe.setup()
+        probe.call(topics.PAUSE_SERVICE, False)
+        probe.status(lambda now: now["source"] in ("neutral", "autopilot"))
+        for name, value in {"scenario": scenario, "student": "", "pilot": pilot}.items():
+            assert probe.set("flight_model", name, value).successful
+        assert probe.call(topics.RESET_SERVICE).success
+        probe.setup(lambda setup: setup["reason"] == "reset" and setup != before)
+
+    return start

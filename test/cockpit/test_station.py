@@ -1,0 +1,159 @@
+"""The instructor's page in Chromium, working a real graph."""
+
+import math
+import re
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from hg_common import topics
+from hg_common.messages import control_of, tick_of
+from support.browser import opened
+from support.graph import flying
+from support.ptys import BAR_INPUT, PtyDevice
+from support.sockets import free_port
+from support.waiting import wait_for
+
+TABLET = (834, 1194)
+MARKUP = "<img src=x onerror=alert(1)> {{7*7}}"
+
+
+@pytest.fixture
+def station(browser, url):
+    with opened(browser, f"{url}/instructor", TABLET) as page:
+        expect(page.get_by_label("Pilot mass")).not_to_be_empty()
+        yield page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def slide(page, label, share):
+    slider = page.get_by_role("slider", name=label)
+    box = slider.bounding_box()
+    slider.click(position={"x": share * box["width"], "y": box["height"] / 2})
+
+
+def next_student(page, name, mass):
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Mass with harness").fill(mass)
+    press(page, "Next student")
+
+
+def test_a_change_of_wind_reaches_the_glider(station, probe, begin):
+    begin("thermal_centring")
+    calm = probe.next(topics.ATMOSPHERE_WIND, lambda wind: tick_of(wind) > probe.setup()["tick"])
+    assert math.hypot(calm.vector.x, calm.vector.y) < 0.1
+    expect(station.get_by_role("combobox", name="Weather")).to_have_value("calm")
+    slide(station, "From", 0.25)
+    wait_for(lambda: probe.get("atmosphere", "wind_from_deg") == 90)
+    slide(station, "Wind", 0.4)
+    wait_for(lambda: probe.get("atmosphere", "wind_ms") == 6)
+    probe.next(topics.ATMOSPHERE_WIND, lambda w: w.vector.x < -6 and abs(w.vector.y) < 2)
+    probe.forget(topics.ATMOSPHERE_WIND)
+
+
+def test_the_lesson_is_chosen_from_lists(station, probe, begin):
+    begin("first_glide")
+    choose(station, "Scenario", "spot_landing")
+    probe.setup(lambda setup: setup["scenario"]["name"] == "spot_landing")
+    for label, option in {"Wing": "sport", "Site": "ridge", "Weather": "weak"}.items():
+        choose(station, label, option)
+    station.get_by_label("Pilot mass").fill("92,5")
+    station.keyboard.press("Enter")
+    wait_for(lambda: probe.get("flight_model", "pilot_mass_kg") == 92.5)
+    press(station, "Reset")
+    expect(station.locator("header")).to_contain_text("sport with 92.5 kg at ridge")
+    assert probe.setup()["scenario"]["weather"]["name"] == "weak"
+    press(station, "Pause")
+    probe.status(lambda now: now["paused"])
+    press(station, "Resume")
+    probe.status(lambda now: not now["paused"])
+
+
+def test_a_countdown_that_the_student_sees_ends_in_the_run(browser, url, station, probe, begin):
+    begin("first_glide")
+    with opened(browser, url) as cockpit:
+        press(station, "Count down")
+        expect(cockpit.get_by_role("timer")).to_have_text(re.compile("[2-5]"))
+        press(station, "Stop")
+        expect(cockpit.locator("#countdown")).to_be_hidden()
+        assert probe.status()["phase"] == "standing"
+        press(station, "Count down")
+        expect(cockpit.get_by_role("timer")).to_have_text(re.compile("[1-5]"))
+        probe.status(lambda now: now["phase"] == "flying")
+
+
+def test_the_next_student_waits_in_the_air_until_started(browser, url, station, probe, begin):
+    begin("spot_landing", "auto")
+    next_student(station, "Ann", "heavy")
+    expect(station.get_by_role("alert")).to_contain_text("mass")
+    expect(station.get_by_label("Name")).to_have_value("Ann")
+
+    next_student(station, MARKUP, "70")
+    setup = probe.setup(lambda setup: setup["student"] == MARKUP)
+    expect(station.locator(".student")).to_have_text(MARKUP)
+    with opened(browser, url) as cockpit:
+        expect(cockpit.locator("#flight-line")).to_contain_text(MARKUP)
+    held = probe.status()
+    assert (held["paused"], held["pilot"]) == (True, "manual")
+    assert (round(held["time_s"] * 120), setup["scenario"]["pilot_mass_kg"]) == (setup["tick"], 70)
+    press(station, "Start")
+    probe.status(lambda now: now["time_s"] > held["time_s"] + 0.5)
+
+
+def test_the_controls_are_taken_and_given_back(browser, url, station, probe, begin):
+    begin("thermal_centring")
+    with opened(browser, url) as cockpit:
+        expect(cockpit.locator("#flight-line")).to_contain_text("hands off")
+        cockpit.keyboard.down("s")
+        probe.status(lambda now: now["source"] == "keyboard")
+        press(station, "Instructor")
+        expect(cockpit.locator("#notice")).to_have_text("The instructor has the controls.")
+        pad = station.locator("hg-pad")
+        pad.hover(position={"x": 150, "y": 100})
+        station.mouse.down()
+        joy = probe.next(topics.FLIGHT_CONTROL, lambda joy: control_of(joy).roll > 0.4)
+        assert (joy.header.frame_id, control_of(joy).pitch) == (
+            "instructor",
+            pytest.approx(0, abs=0.02),
+        )
+        station.mouse.up()
+        probe.forget(topics.FLIGHT_CONTROL)
+
+        press(station, "Student")
+        probe.status(lambda now: now["source"] == "keyboard")
+        expect(pad).to_be_hidden()
+        press(station, "Autopilot")
+        given_s = probe.status(lambda now: now["source"] == "autopilot")["time_s"]
+        assert probe.status(lambda now: now["time_s"] > given_s + 1)["source"] == "autopilot"
+
+
+def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp_path):
+    two_axes = {key: BAR_INPUT[key] for key in ("format", "pitch", "roll")}
+    device = {"name": "bar", "port": str(tmp_path / "bar"), "input": two_axes}
+    (tmp_path / "rig.yaml").write_text(yaml.safe_dump({"devices": [device]}))
+    options = ("first_glide", "--rig", tmp_path / "rig.yaml", "--speed", 4)
+    with (
+        PtyDevice(tmp_path / "bar", b"560,580\r\n") as bar,
+        flying(tmp_path, *options, port=free_port()) as (flight, probe),
+    ):
+        probe.next(topics.CONTROL, lambda joy: control_of(joy).roll > 0.05)
+        probe.status()
+        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
+            expect(page.locator(".devices .ok")).to_contain_text("bar: ")
+            next_student(page, MARKUP, "75")
+            expect(page.get_by_label("Name")).to_be_empty()
+            probe.next(topics.CONTROL, lambda joy: control_of(joy).roll == 0)
+            press(page, "Start")
+            expect(page.locator(".landings .group")).to_contain_text(f"{MARKUP}: 0 soft of 1")
+            bar.unplug()
+            expect(page.locator(".devices .error")).to_contain_text("bar: ")
+            bar.plug()
