@@ -95,7 +95,7 @@ def _status_line(status: Mapping[str, str]) -> str:
         f"{clock(float(status['time_s']))} {state:<8}"
         f"{float(status['agl_m']):5.0f} m up "
         f"{float(status['airspeed_ms']) * KMH_PER_MS:4.0f} km/h "
-        f"{float(status['vario_ms']):+5.1f} m/s  "
+        f"{float(status['vario_ms']):+z5.1f} m/s  "
         f"hdg {round(float(status['heading_deg'])) % 360:03d}  "
         f"bank {round(float(status['bank_deg'])):+3d}  {status['source']}"
     )

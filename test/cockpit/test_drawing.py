@@ -30,7 +30,8 @@ CORNERS = """async ([wing, poses, status]) => {
     };
     return JSON.stringify(poses.map(([feet, turn], timeS) => {
         const [feetM, orientation] = [new THREE.Vector3(...feet), new THREE.Quaternion(...turn)];
-        glider.move({ feetM, orientation, pitch: 0, roll: 0 }, { heightM: () => feet[2] }, timeS, 9);
+        const ground = { heightM: () => feetM.z };
+        glider.move({ feetM, orientation, pitch: 0, roll: 0 }, ground, timeS, Infinity);
         glider.updateMatrixWorld(true);
         const tubes = glider.airframe.children[0];
         const frame = Array.from({ length: tubes.count }, (_, at) => corners(tubes, at));
@@ -110,7 +111,8 @@ def test_the_page_reads_the_ground_as_the_model_does(page, begin):
     places_m = np.random.default_rng(1).uniform(-6000, 6000, (200, 2)).tolist()
     read = """async ([layout, places]) => {
         const { withGround } = await import("/_web/ground.js");
-        const ground = await new Promise((got) => withGround((_, it) => got(it))({ ground: layout }));
+        const ground = await new Promise((resolve) =>
+            withGround((_, loaded) => resolve(loaded))({ ground: layout }));
         return places.map((place) => ground.heightM(...place));
     }"""
     wait_for(lambda: page.request.get(f"{page.url}_ground/{grid.hash}").ok)

@@ -31,10 +31,11 @@ def link(url, seat="pilot", **options):
 
 
 def closing_code(socket):
-    with pytest.raises(ConnectionClosed) as closed:
+    try:
         while True:
             socket.recv(PATIENCE_S)
-    return closed.value.rcvd.code
+    except ConnectionClosed as closed:
+        return closed.rcvd.code
 
 
 def test_it_prints_its_addresses_and_listens_on_loopback_alone(graph, url):

@@ -153,6 +153,8 @@ def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp
             expect(page.get_by_label("Name")).to_be_empty()
             probe.next(topics.CONTROL, lambda joy: control_of(joy).roll == 0)
             press(page, "Start")
+            probe.status(lambda now: now["agl_m"] > 3)
+            bar.line = b"0,580\r\n"
             expect(page.locator(".landings .group")).to_contain_text(f"{MARKUP}: 0 soft of 1")
             bar.unplug()
             expect(page.locator(".devices .error")).to_contain_text("bar: ")
