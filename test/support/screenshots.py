@@ -46,7 +46,7 @@ def photograph(browser, flight, name, **preferences):
     with opened(browser, flight.url, SCREEN, **wanted) as page:
         expect(page.locator("#notice")).to_have_text("Paused")
         if preferences.get("chase"):
-            on_stage(page, "(stage) => stage.eye.turnBy(110, -8)")  # as a drag would
+            on_stage(page, "(stage) => stage.eye.turnBy(90, -8)")  # as a drag would
         drawn = on_stage(page, "(stage) => stage.renderer.info.render")
         page.screenshot(path=ALL / f"{name}.jpg", quality=88)
     print(f"{name}: {drawn['triangles']} triangles, {drawn['calls']} draw calls")

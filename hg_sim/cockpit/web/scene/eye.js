@@ -53,7 +53,7 @@ export class Eye extends THREE.PerspectiveCamera {
     this.#behind.slerp(glider.heading, lagFraction(dtS, CHASE_SWING_S));
     if (chasing) {
       const turn = this.#behind.clone().multiply(looking(this.#leftRad, this.#downRad + 0.24));
-      const place = this.position.set(-0.9 * glider.spanM, 0, 0).applyQuaternion(turn);
+      const place = this.position.set(-1.05 * glider.spanM, 0, 0).applyQuaternion(turn);
       place.add(glider.position);
       place.z = Math.max(place.z, ground.heightM(place.x, place.y) + CHASE_CLEARANCE_M);
       this.lookAt(glider.position.clone().addScaledVector(UP, 0.7));
