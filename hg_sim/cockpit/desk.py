@@ -50,6 +50,9 @@ async def until(condition: Callable[[], object], awaited: str) -> None:
 class Desk:
     def __init__(self, graph: Graph, view: View, grips: Grips) -> None:
         self.hold_air_starts = False
+        self.student_mass_kg: float | None = None
+        """As it was typed, which a wing may have limited."""
+        self._student_waits = False
         self._graph = graph
         self._view = view
         self._grips = grips
@@ -74,18 +77,21 @@ class Desk:
         if name in CATALOGUES and value not in (known := list(CATALOGUES[name].entries())):
             raise InputError(f"unknown {name} {quote(value)}; {suggest(str(value), known)}")
         values = {name: value}
-        if name == "scenario" and (now := await self._graph.get("flight_model"))["student"]:
-            values["pilot_mass_kg"] = now["pilot_mass_kg"]  # the same person hangs in the frame
+        if name == "scenario" and self.student_mass_kg:
+            values["pilot_mass_kg"] = self.student_mass_kg  # the same person hangs in the frame
         node = next(node for node, names in PARAMETERS.items() if name in names)
         await self._graph.set(node, values)
+        if name == "pilot_mass_kg" and self.student_mass_kg:
+            self.student_mass_kg = value
         if name == "scenario":
             await self.reset()
 
     async def pause(self, paused: bool) -> None:
+        self._student_waits &= paused
         self._count(None)
         await self._graph.call(topics.PAUSE_SERVICE, paused)
 
-    async def reset(self, *, hold: bool = False) -> None:
+    async def reset(self) -> None:
         """It is done paused, so that an air start that is held has not flown one tick."""
         lesson = self._view.lesson
         async with self._resetting:
@@ -95,9 +101,9 @@ class Desk:
                 await self._graph.call(topics.RESET_SERVICE)
                 await until(lambda: lesson.flight is not before, "flight/setup")
                 in_the_air = lesson.flight and lesson.flight.setup.scenario.air_start_m
-                held = bool(in_the_air) and (hold or self.hold_air_starts)
+                held = bool(in_the_air) and (self._student_waits or self.hold_air_starts)
             finally:
-                await self.pause(held)
+                await self._graph.call(topics.PAUSE_SERVICE, held)
 
     async def start(self, countdown_s: int = 0) -> None:
         """Let a held flight go, and run for a student who stands at the launch."""
@@ -119,16 +125,18 @@ class Desk:
         self._count(None)
         await self._graph.call(topics.RUN_SERVICE, False)
 
-    async def give_controls(self, to: Flyer) -> None:
+    async def give_controls(self, to: Flyer, station: str | None = None) -> None:
+        """`station` is the page that asks."""
         if to == "autopilot":
             self._grips.let_go()
-        self._grips.instructor_flies = to == "instructor"
+        self._grips.flying_station = station if to == "instructor" else None
         await self.choose("pilot", "auto" if to == "autopilot" else "manual")
 
     async def next_student(self, name: str, mass_kg: float) -> None:
         await self._graph.set("flight_model", {"student": name, "pilot_mass_kg": mass_kg})
+        self.student_mass_kg, self._student_waits = mass_kg, True
         await self.give_controls("student")
-        await self.reset(hold=True)
+        await self.reset()
         self._recentrings += 1
         self._view.board.post(recentre=self._recentrings)
         if self._graph.offers(topics.RECENTER_SERVICE):

@@ -16,6 +16,7 @@ Direction = Literal[-1, 0, 1]
 Position = Annotated[float, Field(ge=-1, le=1)]
 
 STALE_S = 1.0
+STATION_AWAY_S = 5.0
 _DEAD_ZONE_AND_EXPO = {"gamepad": (0.08, 0.3), "joystick_bar": (0.02, 0.0), "mouse": (0.0, 0.0)}
 
 
@@ -46,6 +47,8 @@ class Grip:
     """One page's hold on the controls."""
 
     seat: Seat
+    station: str = ""
+    """Which of the instructor's pages it is."""
     hands: Hands | None = None
     heard_s: float = 0.0
     grabbed_s: float | None = None
@@ -76,28 +79,35 @@ class Grip:
 
 
 class Grips:
-    """Those of all pages. At each seat the page that last grabbed the controls has them."""
+    """Those of all pages. Of the pilot's, the one that last grabbed the controls has them."""
 
     def __init__(self) -> None:
         self.open: tuple[Grip, ...] = ()
-        self.instructor_flies = False
+        self.flying_station: str | None = None
+        """The instructor's page that has taken the controls."""
+        self.offered = False
+        """Whether a pilot's page flies without having to grab."""
+        self._station_heard_s = 0.0
 
     def let_go(self) -> None:
         """Every page only watches, until its next key or movement."""
-        self.instructor_flies = False
+        self.flying_station, self.offered = None, False
         for grip in self.open:
             grip.grabbed_s = None
 
     def holders(self, now_s: float) -> Iterator[tuple[str, Grip]]:
-        """Each with the name of its source."""
+        """Each with the name of its source. While a station is silent, the student flies."""
         live = [grip for grip in self.open if now_s - grip.heard_s < STALE_S]
         live.sort(key=lambda grip: grip.grabbed_s or 0.0, reverse=True)
-        instructor = next((grip for grip in live if grip.seat == "instructor"), None)
-        if instructor is None:  # a tablet that has gone to sleep must not lock the student out
-            self.instructor_flies = False
-        elif self.instructor_flies:
+        instructor = next((grip for grip in live if grip.station == self.flying_station), None)
+        if instructor or self.flying_station is None:
+            self._station_heard_s = now_s
+        elif now_s - self._station_heard_s > STATION_AWAY_S:
+            self.flying_station = None
+        if instructor:
             yield INSTRUCTOR, instructor
         for grip in live:
-            if grip.seat == "pilot" and grip.grabbed_s is not None and (hands := grip.hands):
+            wants = self.offered or grip.grabbed_s is not None
+            if grip.seat == "pilot" and wants and (hands := grip.hands):
                 yield hands.stick.device if hands.stick else KEYBOARD, grip
                 break

@@ -36,12 +36,12 @@ class Answer(Settings):
 
 
 class Link:
-    def __init__(self, socket: WebSocket, seat: Seat, view: View, grips: Grips, desk: Desk) -> None:
+    def __init__(self, socket: WebSocket, grip: Grip, view: View, grips: Grips, desk: Desk) -> None:
         self._socket = socket
         self._view = view
         self._grips = grips
         self._desk = desk
-        self._grip = Grip(seat)
+        self._grip = grip
         self._room = asyncio.Semaphore(_MAX_UNANSWERED)
         self._errands: dict[str, asyncio.Task[None]] = {}
 

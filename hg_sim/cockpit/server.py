@@ -15,7 +15,7 @@ from starlette.types import Scope
 from hg_sim.cockpit.address import INSTRUCTOR_PATH
 from hg_sim.cockpit.desk import Desk
 from hg_sim.cockpit.guard import Guard
-from hg_sim.cockpit.hands import Grips, Seat
+from hg_sim.cockpit.hands import Grip, Grips, Seat
 from hg_sim.cockpit.link import Link
 from hg_sim.cockpit.station.page import show_station
 from hg_sim.cockpit.view import View
@@ -55,8 +55,8 @@ def _application(view: View, grips: Grips, desk: Desk) -> FastAPI:
         return Response(heights, media_type="application/octet-stream")
 
     @app.websocket("/_link/{seat}")
-    async def link(websocket: WebSocket, seat: Seat) -> None:
-        await Link(websocket, seat, view, grips, desk).serve()
+    async def link(websocket: WebSocket, seat: Seat, station: str = "") -> None:
+        await Link(websocket, Grip(seat, station), view, grips, desk).serve()
 
     @ui.page(INSTRUCTOR_PATH)
     def instructor_page() -> None:

@@ -96,8 +96,11 @@ class CockpitNode(Follower):
         self._view.on_status(message, time.monotonic())
         self.tick = tick_of(message)
         after = self._view.status
-        if before and after and (before.pilot, after.pilot) == ("manual", "auto"):
+        was, now = before and before.pilot, after and after.pilot
+        if (was, now) == ("manual", "auto"):
             self._grips.let_go()
+        elif was != now == "manual":
+            self._grips.offered = True
 
     def _on_health(self, message: Message) -> None:
         reports = reports_from(self.get_namespace(), message)

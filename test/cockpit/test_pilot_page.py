@@ -133,6 +133,28 @@ def test_a_joystick_bar_is_calibrated_once_and_takes_over_when_moved(browser, ur
         assert control_of(joy).pitch == pytest.approx(-0.5, abs=0.02)
 
 
+def test_a_student_on_a_joystick_bar_keeps_control_and_centre_through_a_reload(
+    browser, url, probe, begin
+):
+    begin("thermal_centring")
+    with opened(browser, url, script=JOYSTICK) as page:
+        obeyed(probe, lambda control: 0.05 < control.roll < 0.1)
+        page.evaluate("import('/_web/input/stick.js').then(({ Stick }) => new Stick().recentre())")
+        page.reload()
+        connected(page)
+        page.evaluate("pad.axes[1] = -0.1")
+        assert control_of(obeyed(probe, lambda control: control.pitch > 0)).roll == 0
+
+
+def test_a_flying_key_is_enough_to_start_the_sound(browser, url, begin):
+    begin("first_glide")
+    counted = "AudioContext = class extends AudioContext { made = (window.sounding = true); };"
+    with opened(browser, url, script=counted) as page:
+        connected(page)
+        page.keyboard.press("w")
+        assert page.evaluate("window.sounding")
+
+
 def test_every_overlay_can_be_switched_off_for_good(browser, url, begin):
     begin("first_glide")
     with opened(browser, url, size=(900, 600)) as page:

@@ -105,6 +105,14 @@ def test_the_next_student_waits_in_the_air_until_started(browser, url, station, 
     held = probe.status()
     assert (held["paused"], held["pilot"]) == (True, "manual")
     assert (round(held["time_s"] * 120), setup["scenario"]["pilot_mass_kg"]) == (setup["tick"], 70)
+    choose(station, "Scenario", "thermal_centring")
+    probe.setup(lambda setup: setup["scenario"]["name"] == "thermal_centring")
+    expect(station.locator(".q-field .q-spinner")).to_have_count(0)
+    assert (probe.setup()["tick"], probe.setup()["scenario"]["pilot_mass_kg"]) == (
+        setup["tick"],
+        70,
+    )
+    assert probe.status()["paused"]
     press(station, "Start")
     probe.status(lambda now: now["time_s"] > held["time_s"] + 0.5)
 
@@ -134,6 +142,20 @@ def test_the_controls_are_taken_and_given_back(browser, url, station, probe, beg
         press(station, "Autopilot")
         given_s = probe.status(lambda now: now["source"] == "autopilot")["time_s"]
         assert probe.status(lambda now: now["time_s"] > given_s + 1)["source"] == "autopilot"
+
+
+def test_only_the_page_that_took_the_controls_holds_them(browser, url, station, probe, begin):
+    begin("thermal_centring")
+    with opened(browser, f"{url}/instructor", TABLET) as tablet:
+        expect(tablet.get_by_label("Pilot mass")).not_to_be_empty()
+        press(tablet, "Instructor")
+        probe.status(lambda now: now["source"] == "instructor")
+        tablet.evaluate("for (const until = Date.now() + 1500; Date.now() < until; );")
+        stalled_s = probe.status()["time_s"]
+        probe.status(lambda now: now["time_s"] > stalled_s and now["source"] == "instructor")
+        expect(station.locator("hg-pad")).to_be_hidden()
+    probe.status(lambda now: now["source"] == "neutral")
+    expect(station.get_by_role("button", name="Student", exact=True, pressed=True)).to_be_visible()
 
 
 def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp_path):

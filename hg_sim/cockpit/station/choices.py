@@ -100,6 +100,8 @@ class Choices:
 
     async def _set(self, name: str, value: Any) -> None:
         await self._change(name, self._desk.choose(name, value))
+        if name in ("scenario", "wing") and self._desk.student_mass_kg:
+            await attempt(self._tell_if_limited(self._desk.student_mass_kg))
 
     async def _set_mass(self, typed: str | None) -> None:
         async def choose() -> None:
@@ -111,7 +113,9 @@ class Choices:
 
     async def _change(self, name: str, command: Awaitable[None]) -> None:
         """Taken or refused, the field then shows what is so."""
+        self._fields[name].props("loading")  # a new site takes seconds
         await attempt(command)
+        self._fields[name].props(remove="loading")
         self._known.pop(name, None)
         await self.refresh()
 

@@ -50,7 +50,7 @@ def flight_heading(view: View) -> Callable[[], None]:
     return refresh
 
 
-def flight_buttons(view: View, grips: Grips, desk: Desk) -> Callable[[], None]:
+def flight_buttons(view: View, grips: Grips, desk: Desk, station: str) -> Callable[[], None]:
     async def pause_or_resume() -> None:
         await desk.pause(not (view.status and view.status.paused))
 
@@ -63,7 +63,7 @@ def flight_buttons(view: View, grips: Grips, desk: Desk) -> Callable[[], None]:
         ui.space()
         with ui.button_group().props('unelevated role=group aria-label="Who has the controls"'):
             givers = {
-                who: button(who.capitalize(), None, partial(desk.give_controls, who))
+                who: button(who.capitalize(), None, partial(desk.give_controls, who, station))
                 for who in get_args(Flyer)
             }
 
@@ -75,7 +75,7 @@ def flight_buttons(view: View, grips: Grips, desk: Desk) -> Callable[[], None]:
         count.enabled = can_start and not desk.counting
         stop.enabled = desk.counting or status.phase is Phase.RUNNING
         pause.text, pause.icon = ("Resume", "play_arrow") if status.paused else ("Pause", "pause")
-        by_hand = "instructor" if grips.instructor_flies else "student"
+        by_hand = "instructor" if grips.flying_station else "student"
         flyer = "autopilot" if status.pilot == "auto" else by_hand
         for who, giver in givers.items():
             giver.props(f"aria-pressed={str(who == flyer).lower()}")

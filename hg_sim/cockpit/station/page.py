@@ -1,6 +1,8 @@
 """The panels, put together."""
 
+import contextlib
 from collections.abc import Callable
+from functools import partial
 
 from nicegui import ui
 
@@ -15,10 +17,13 @@ from hg_sim.cockpit.view import View
 
 _FLIGHT_EVERY_S = 0.25
 _REST_EVERY_S = 1.0
+_DRAWN_WITHIN_S = 10.0
 
 
 def show_station(view: View, grips: Grips, desk: Desk) -> None:
+    station = ui.context.client.id
     ui.add_head_html(
+        f'<meta name="station" content="{station}">'
         '<link rel="stylesheet" href="/_web/station.css">'
         '<script type="module" src="/_web/station/main.js"></script>'
     )
@@ -28,17 +33,26 @@ def show_station(view: View, grips: Grips, desk: Desk) -> None:
         with ui.element("div").classes("top"):
             quick: list[Callable[[], object]] = [
                 flight_heading(view),
-                flight_buttons(view, grips, desk),
+                flight_buttons(view, grips, desk, station),
             ]
         with panel("Map", "map"):
             ui.element("hg-map")
             pad = ui.element("hg-pad")
-        quick += [plots_panel(view), lambda: pad.set_visibility(grips.instructor_flies)]
+        quick += [plots_panel(view), lambda: pad.set_visibility(grips.flying_station == station)]
         choices.student_panel()
         choices.lesson_panel()
         choices.wind_panel()
         slow = [landings_panel(view), devices_panel(view)]
-    for refresh in quick:
-        ui.timer(_FLIGHT_EVERY_S, refresh)
+    ui.timer(_FLIGHT_EVERY_S, partial(_refresh_and_wait, quick))
     for refresh_slowly in (*slow, choices.refresh):
         ui.timer(_REST_EVERY_S, refresh_slowly)
+
+
+async def _refresh_and_wait(refreshes: list[Callable[[], object]]) -> None:
+    """Plots that queued up in a slow tablet would starve its connection, and the page reload."""
+    for refresh in refreshes:
+        refresh()
+    with contextlib.suppress(TimeoutError):
+        await ui.run_javascript(
+            "new Promise((drawn) => setTimeout(drawn, 0, true))", timeout=_DRAWN_WITHIN_S
+        )

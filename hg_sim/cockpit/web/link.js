@@ -9,11 +9,11 @@ export class Link {
   #page;
 
   /**
-   * @param {"pilot" | "instructor"} seat
+   * @param {"pilot" | `instructor?station=${string}`} seat
    * @param {object} page
    * @param {(news: News) => void} page.onNews
    * @param {() => Answer} page.answer
-   * @param {(reason: string) => void} [page.onLost]
+   * @param {(reason: string) => void} page.onLost
    */
   constructor(seat, page) {
     this.#seat = seat;
@@ -38,7 +38,7 @@ export class Link {
       this.#page.onNews(news);
     };
     this.#socket.onclose = (event) => {
-      this.#page.onLost?.(event.reason);
+      this.#page.onLost(event.reason);
       setTimeout(() => this.#connect(), RETRY_MS);
     };
   }

@@ -7,6 +7,7 @@ import { setUpMenu } from "./hud/menu.js";
 import { Overlays } from "./hud/overlays.js";
 import { Sound } from "./hud/sound.js";
 import { Controls } from "./input/controls.js";
+import { Stick } from "./input/stick.js";
 import { Link } from "./link.js";
 import { Playback } from "./playback.js";
 import { preferences } from "./preferences.js";
@@ -18,7 +19,8 @@ const canvas = find("#view", HTMLCanvasElement);
 const overlays = new Overlays();
 const instrument = new Instrument();
 const playback = new Playback();
-const controls = new Controls(() => link.send());
+const stick = new Stick();
+const controls = new Controls(() => link.send(), stick);
 /** @type {Sound | undefined} */
 let sound;
 /** Whether the news is a change, and not the state that a new connection is told first. */
@@ -41,11 +43,8 @@ setUpMenu(
   (command) => link.send({ command }),
   (words) => overlays.tell(words),
 );
-for (const gesture of ["click", "keydown"]) {
-  addEventListener(gesture, () => {
-    sound ??= new Sound(new AudioContext()); // a browser allows none before a gesture
-  });
-}
+for (const gesture of ["click", "keydown"])
+  addEventListener(gesture, startSound, { capture: true });
 addEventListener("preferences", () => preferences.mouseIsBar || controls.releasePointer());
 canvas.onpointermove = (event) => {
   const size = MOUSE_TRAVEL * innerHeight;
@@ -64,6 +63,11 @@ function openStage() {
     overlays.showLost("This browser cannot draw the view. Switch on its WebGL 2.");
     throw error;
   }
+}
+
+/** A browser allows none before a gesture. */
+function startSound() {
+  sound ??= new Sound(new AudioContext());
 }
 
 /** @returns {Answer} */
@@ -90,7 +94,7 @@ function onNews({ world, frame, status, windsocks, thermals, result, countdown, 
   if (result !== undefined) overlays.showResult(result);
   if (countdown !== undefined || !upToDate) overlays.showCountdown(countdown ?? null);
   if (typeof countdown === "number") sound?.count(countdown);
-  if (rest.recentre && upToDate) controls.stick.recentre();
+  if (rest.recentre && upToDate) stick.recentre();
   if (rest.refusal) overlays.tell(rest.refusal);
   upToDate = true;
 }

@@ -2,7 +2,6 @@
 
 import { preferences } from "../preferences.js";
 import { clamp } from "../scalars.js";
-import { Stick } from "./stick.js";
 
 /** By their place on the keyboard, so that they are under the same fingers in any layout. */
 const KEYS = {
@@ -31,7 +30,6 @@ export function isForFlight(event) {
 }
 
 export class Controls {
-  stick = new Stick();
   /** While it is off, no key is taken from the page. */
   listening = true;
   /** @type {Set<string>} */
@@ -47,9 +45,14 @@ export class Controls {
   #runButton = false;
   #grab = false;
   #onChange;
+  #stick;
 
-  /** @param {() => void} onChange */
-  constructor(onChange) {
+  /**
+   * @param {() => void} onChange
+   * @param {import("./stick.js").Stick} [stick]
+   */
+  constructor(onChange, stick) {
+    this.#stick = stick;
     this.#onChange = onChange;
     addEventListener("keydown", (event) => this.#press(event), { capture: true });
     addEventListener("keyup", (event) => this.#down.delete(event.code) && onChange());
@@ -86,11 +89,12 @@ export class Controls {
 
   /** @returns {Answer} */
   answer() {
-    const pad = this.stick.read();
+    const pad = this.#stick?.read();
     if (pad) this.#notice("stick", pad.stick);
     else this.#anchors.stick = undefined;
     if (pad?.run && !this.#runButton) this.#take("stick");
     this.#runButton = pad?.run ?? false;
+    if (pad?.stick.device === "joystick_bar") this.#using ??= "stick"; // someone may hang on it
     const grab = this.#grab;
     this.#grab = false;
     if (!this.#using || (this.#using === "stick" && !pad)) return { hands: null, grab };

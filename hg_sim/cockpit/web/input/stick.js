@@ -17,6 +17,7 @@ const UNCALIBRATED = {
 };
 const LEAST_TRAVEL = 0.05;
 const RUN_BUTTON = 0;
+const REST_KEY = "hg_sim.rest";
 
 /** The first with two axes. A browser lists a device only once one of its controls has moved. */
 export function connectedPad() {
@@ -47,14 +48,15 @@ export function calibrationOf({ rest, pushed, pulled, left, right }) {
 
 export class Stick {
   /**
-   * The present student's rest, which is not remembered.
-   * @type {{of: Calibration, axes: readonly number[]} | undefined}
+   * The present student's rest, which outlasts a reload but not the window or a calibration.
+   * @type {{of: string, axes: readonly number[]} | null}
    */
-  #rest;
+  #rest = JSON.parse(sessionStorage.getItem(REST_KEY) ?? "null");
 
   recentre() {
     const pad = connectedPad();
-    this.#rest = pad && { of: calibrationFor(pad), axes: [...pad.axes] };
+    this.#rest = pad ? { of: JSON.stringify(calibrationFor(pad)), axes: [...pad.axes] } : null;
+    sessionStorage.setItem(REST_KEY, JSON.stringify(this.#rest));
   }
 
   /** @returns {{stick: NonNullable<Hands["stick"]>, run: boolean} | undefined} */
@@ -62,7 +64,7 @@ export class Stick {
     const pad = connectedPad();
     if (!pad) return undefined;
     const calibration = calibrationFor(pad);
-    const rest = this.#rest?.of === calibration ? this.#rest.axes : [];
+    const rest = this.#rest?.of === JSON.stringify(calibration) ? this.#rest.axes : [];
     const position = (/** @type {Axis} */ axis) => {
       const recentred = { ...axis, centre: rest[axis.index] ?? axis.centre };
       return travel(hasTravel(recentred) ? recentred : axis, pad.axes[axis.index] ?? axis.centre);

@@ -1,6 +1,6 @@
 /** What the instructor's page does in the browser: the map, and the instructor's own controls. */
 
-import { element } from "../dom.js";
+import { element, find } from "../dom.js";
 import { withGround } from "../ground.js";
 import { Controls } from "../input/controls.js";
 import { Link } from "../link.js";
@@ -8,9 +8,13 @@ import { FlightMap } from "./map.js";
 
 const map = new FlightMap();
 const showWorld = withGround((world, ground) => map.setWorld(world, ground));
+// It is given no stick: on one computer, that would be the student's bar.
 const controls = new Controls(() => link.send());
-const link = new Link("instructor", {
+const station = find("meta[name=station]", HTMLMetaElement).content;
+const link = new Link(`instructor?station=${station}`, {
+  onLost: (reason) => document.querySelector("hg-map")?.setAttribute("data-lost", reason),
   onNews(news) {
+    document.querySelector("hg-map")?.removeAttribute("data-lost");
     if (news.world) showWorld(news.world);
     map.hear(news);
     // The pad is on show while the instructor has the controls.
