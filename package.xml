@@ -24,6 +24,7 @@
   <exec_depend>ros2launch</exec_depend>
 
   <!-- pydantic 2, mcap, nicegui, rosbags and typer come from pip: see docs/ros.md. -->
+  <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pyproj</exec_depend>

@@ -23,6 +23,7 @@ setup(
     package_data={
         "": ["py.typed"],
         "hg_sim": ["configs/*/*", "cockpit/web/*.*", "cockpit/web/*/*"],
+        "hg_sim.analysis.report": ["*.css", "*.html"],
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/hg_sim"]),
@@ -32,6 +33,7 @@ setup(
     ],
     entry_points={"console_scripts": ["hgsim = hg_sim.cli:main"]},
     install_requires=[
+        "jinja2>=3.1",
         "matplotlib>=3.6",
         "mcap>=1.2",
         "nicegui==4.2.0",  # pinned, since the pilot's page draws with the three.js inside it
@@ -50,7 +52,16 @@ setup(
         f"ros-common-interfaces; {HAS_ROS_WHEELS}",
     ],
     extras_require={
-        "test": ["hypothesis", "playwright", "pynmea2", "pytest", "websockets"],
+        "test": [
+            "aerofiles",
+            "hypothesis",
+            "libigc",
+            "python-dateutil",
+            "playwright",
+            "pynmea2",
+            "pytest",
+            "websockets",
+        ],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML", "uv"],
     },
     zip_safe=False,

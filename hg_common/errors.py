@@ -39,6 +39,10 @@ def quote(value: object) -> str:
     return text if len(text) <= _QUOTE_MAX_CHARS else f"{text[:_QUOTE_MAX_CHARS]}..."
 
 
+def printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The cure for an unknown word: the nearest known one, or else all of them."""
     choices = list(known)

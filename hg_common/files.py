@@ -8,7 +8,7 @@ from pathlib import Path
 from hg_common.errors import InputError
 
 
-def read_text(path: Path, *, max_bytes: int) -> str:
+def read_bytes(path: Path, *, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -18,8 +18,12 @@ def read_text(path: Path, *, max_bytes: int) -> str:
         raise InputError(f"{path}: is not a name that a file can have") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: is over the limit of {max_bytes // 1024} kB for its kind")
+    return data
+
+
+def read_text(path: Path, *, max_bytes: int) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return read_bytes(path, max_bytes=max_bytes).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 

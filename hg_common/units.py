@@ -19,3 +19,9 @@ TICK_S: Final = 1.0 / TICK_HZ
 def compass_deg(east: float, north: float) -> float:
     """The direction of a vector, clockwise from north, in [0, 360)."""
     return (math.degrees(math.atan2(east, north)) + 360.0) % 360.0
+
+
+def clock(seconds: float) -> str:
+    """In minutes and seconds, as 3:07."""
+    minutes, whole_seconds = divmod(int(seconds), 60)
+    return f"{minutes}:{whole_seconds:02d}"

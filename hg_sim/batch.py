@@ -1,21 +1,20 @@
 """A whole flight with no ROS and no waiting."""
 
-import csv
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from hg_common.errors import InputError, warn
-from hg_common.files import replacing
+from hg_common.errors import warn
 from hg_common.units import TICK_HZ
 from hg_sim.flight.events import EventKind
-from hg_sim.flight.telemetry import COLUMNS, Telemetry
+from hg_sim.flight.telemetry import Telemetry
 from hg_sim.logbook import Flight, Logbook
 from hg_sim.pilot.autopilot.pilot import Autopilot
 from hg_sim.pilot.script import ControlScript
 from hg_sim.pilot.sources import AUTOPILOT
 from hg_sim.simulation import Simulation
+from hg_sim.telemetry_csv import row_of, telemetry_csv
 
 DEFAULT_DURATION_S = 3600.0  # for a flight that would never end by itself
 
@@ -38,22 +37,22 @@ def fly_through(
     each_second: Callable[[Telemetry], None] = lambda _: None,
 ) -> Outcome:
     """Until the scenario's duration, or until the pilot has landed and stopped."""
-    last_tick = round((simulation.scenario.duration_s or DEFAULT_DURATION_S) * TICK_HZ)
+    last_tick = simulation.tick + round(
+        (simulation.scenario.duration_s or DEFAULT_DURATION_S) * TICK_HZ
+    )
     autopilot = Autopilot(simulation)
     source = "script" if script else AUTOPILOT
     logbook = Logbook()
     logbook.note(simulation)
     with ExitStack() as files:
-        write_row = files.enter_context(_telemetry_csv(csv_path)) if csv_path else None
+        write_row = files.enter_context(telemetry_csv(csv_path)) if csv_path else None
         recording = None
         if bag_folder:
-            from hg_sim.recording.offline import OfflineRecording
+            from hg_sim.recording.offline import recording_to
 
-            files.enter_context(_named_on_error(bag_folder))
             pilot = "manual" if script else "auto"
-            recording = files.enter_context(
-                closing(OfflineRecording(bag_folder, simulation, pilot))
-            )
+            recording = files.enter_context(recording_to(bag_folder, simulation, pilot))
+            recording.add_setup("start")
         while simulation.tick < last_tick and not simulation.finished:
             control = (
                 script.control_at(simulation.tick)
@@ -65,7 +64,7 @@ def fly_through(
             if any(event.kind is EventKind.LEFT_MAP for event in simulation.events):
                 warn("the glider left the map; beyond it the ground keeps the height of its edge")
             if write_row:
-                write_row(simulation.telemetry)
+                write_row(row_of(simulation.telemetry))
             if recording:
                 recording.add_tick(source, control)
             if simulation.tick % TICK_HZ == 0:
@@ -77,23 +76,3 @@ def fly_through(
         simulation.state_hash,
         logbook.flights,
     )
-
-
-@contextmanager
-def _telemetry_csv(path: Path) -> Iterator[Callable[[Telemetry], object]]:
-    with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        yield lambda now: writer.writerow(_cell(getattr(now, name)) for name in COLUMNS)
-
-
-def _cell(value: object) -> object:
-    return int(value) if isinstance(value, bool) else value
-
-
-@contextmanager
-def _named_on_error(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{folder}: the recording has stopped: {error.strerror}") from None

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from hg_sim.config.site import LandingField
 from hg_sim.flight.landing import Grade, grade
 
+TAILWIND_MS = 1.0
+"""With more than this from behind, a landing counts as downwind."""
+
 
 @dataclass(frozen=True)
 class Landing:

@@ -28,6 +28,7 @@ class Simulation:
     atmosphere: Atmosphere
     _world: Surroundings
     reset_tick: int
+    _air_ticks_at_reset: int
     _on_map: bool
 
     def __init__(self, scenario: Scenario, grid: HeightGrid | None = None) -> None:
@@ -56,7 +57,7 @@ class Simulation:
     def step(self, control: ControlInput = NEUTRAL) -> None:
         model = self.model
         self.tick += 1
-        self.atmosphere.set_clock(self.tick - self.reset_tick)
+        self.atmosphere.set_clock(self._air_tick)
         model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3
         model.advance(TICK_S, control, self._world)
         state = model.state
@@ -77,13 +78,13 @@ class Simulation:
     def change_weather(self, weather: Weather) -> None:
         """It blends in over 10 s."""
         self.scenario = self.scenario.replace(weather=weather)
-        air_tick = self.tick - self.reset_tick
-        self._set_air(with_change(self.atmosphere.history, air_tick, weather))
+        self._set_air(with_change(self.atmosphere.history, self._air_tick, weather))
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
             tick=self.tick,
             reset_tick=self.reset_tick,
+            air_ticks_at_reset=self._air_ticks_at_reset,
             weather_history=self.atmosphere.history,
             on_map=self._on_map,
             flight=copy.copy(self.model.state),
@@ -95,15 +96,29 @@ class Simulation:
         self.events = []
         self.scenario = self.scenario.replace(weather=snapshot.weather_history[-1].weather)
         self.reset_tick = snapshot.reset_tick
+        self._air_ticks_at_reset = snapshot.air_ticks_at_reset
         self._on_map = snapshot.on_map
         self._set_air(snapshot.weather_history)
         self.model.restore(copy.copy(snapshot.flight))
+
+    def resume(self, snapshot: Snapshot) -> None:
+        """Just after a start or reset: be where the snapshot was, in its air. Time runs on."""
+        tick, resets = self.tick, [each for each in self.events if each.kind is EventKind.RESET]
+        air_tick = snapshot.air_tick(snapshot.tick)
+        self.restore(snapshot.replace(tick=tick, reset_tick=tick, air_ticks_at_reset=air_tick))
+        self.model.state.time_s = tick / TICK_HZ
+        self.events = resets + ([Event(EventKind.AIR_START)] if self.phase is Phase.FLYING else [])
+
+    @property
+    def _air_tick(self) -> int:
+        return self._air_ticks_at_reset + self.tick - self.reset_tick
 
     def _start(self, scenario: Scenario, grid: HeightGrid | None) -> None:
         self.grid = grid or load_grid(scenario.site)
         self.scenario = scenario.settled()
         self.model = FlightModel(scenario.wing, self.scenario.pilot_mass_kg)
         self.reset_tick = self.tick
+        self._air_ticks_at_reset = 0
         self._on_map = True
         self._set_air((WeatherChange(tick=0, weather=scenario.weather),))
 
@@ -130,5 +145,5 @@ class Simulation:
         self._world = Surroundings(
             self.atmosphere.velocity_ms, self.grid.height_m, self.atmosphere.updraught_ms
         )
-        self.atmosphere.set_clock(self.tick - self.reset_tick)
+        self.atmosphere.set_clock(self._air_tick)
         self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3

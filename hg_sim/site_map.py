@@ -18,7 +18,9 @@ from hg_sim.terrain.grid import HeightGrid
 
 _LIFT_POINTS = 180
 _LIFT_SCALE_MS = 4.0
-_LAND = LinearSegmentedColormap.from_list("land", ["#aebf9a", "#cfd0ab", "#d9c9ab", "#f1eee8"])
+LAND_COLOURS = LinearSegmentedColormap.from_list(
+    "land", ["#aebf9a", "#cfd0ab", "#d9c9ab", "#f1eee8"]
+)
 _OUTLINED = [patheffects.withStroke(linewidth=2.5, foreground="white")]
 
 
@@ -50,7 +52,7 @@ def draw_ground(axes: Axes, grid: HeightGrid) -> None:
     extent = layout.west_m, layout.east_m, layout.south_m, layout.north_m
     shaded = LightSource(315, 40).shade(
         heights_m,
-        _LAND,
+        LAND_COLOURS,
         vmin=grid.lowest_m,
         vmax=heights_m.max() + 1.0,
         blend_mode="soft",

@@ -17,9 +17,15 @@ class Snapshot(SettingsFile):
     tick: Annotated[int, Field(ge=0)]
     reset_tick: Annotated[int, Field(ge=0)]
     """The air's clock counts from here, so that each attempt at a lesson meets the same air."""
+    air_ticks_at_reset: Annotated[int, Field(ge=0)] = 0
+    """More than none in a flight that was resumed from the middle of another."""
     weather_history: Annotated[History, Field(min_length=1)]
     on_map: bool
     flight: FlightState
+
+    def air_tick(self, tick: int) -> int:
+        """What the air's clock reads at a tick of this flight."""
+        return self.air_ticks_at_reset + max(0, tick - self.reset_tick)
 
     def hash(self) -> str:
         """Of the flight and its clocks: weather counts by what it did, not by its name."""

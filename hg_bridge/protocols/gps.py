@@ -2,6 +2,7 @@
 
 from hg_bridge.protocols.nmea import sentence
 from hg_bridge.protocols.sample import FlightSample
+from hg_common.geodesy import degrees_and_minutes
 from hg_common.scalars import clamp
 from hg_common.units import M_PER_FOOT, MS_PER_KNOT
 
@@ -36,7 +37,5 @@ def encode_pgrmz(sample: FlightSample) -> list[bytes]:
 
 
 def _angle(angle_deg: float, degree_digits: int, hemispheres: str) -> tuple[str, str]:
-    """Rounded as a whole, so that the minutes never come to 60."""
-    minutes, steps = divmod(round(abs(angle_deg) * 60 * _STEPS_PER_MINUTE), _STEPS_PER_MINUTE)
-    degrees, minutes = divmod(minutes, 60)
+    degrees, minutes, steps = degrees_and_minutes(angle_deg, _STEPS_PER_MINUTE)
     return f"{degrees:0{degree_digits}d}{minutes:02d}.{steps:04d}", hemispheres[angle_deg < 0.0]

@@ -4,9 +4,12 @@ import sys
 
 from hg_common.stopping import exit_at_once_on_signals
 
+LIVE_COMMANDS = ("fly", "replay")
+"""Ctrl-C is how these end."""
+
 
 def main() -> None:
-    exit_at_once_on_signals(as_failure=sys.argv[1:2] != ["fly"])  # Ctrl-C is how a flight ends
+    exit_at_once_on_signals(as_failure=not set(sys.argv[1:2]).intersection(LIVE_COMMANDS))
     from hg_sim.cli.app import run
 
     run()

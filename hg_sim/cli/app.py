@@ -9,7 +9,21 @@ import typer
 from hg_common.errors import BAD_INPUT, InputError, InputWarning
 from hg_common.stopping import SIGNALLED, on_stop_signals
 from hg_sim import __version__
-from hg_sim.cli import fly, polar, rig, scenario, simulate, site, wing
+from hg_sim.cli import (
+    LIVE_COMMANDS,
+    debrief,
+    export,
+    flight_test,
+    fly,
+    polar,
+    refly,
+    replay,
+    rig,
+    scenario,
+    simulate,
+    site,
+    wing,
+)
 from hg_sim.cli.output import complain
 
 app = typer.Typer(
@@ -21,6 +35,11 @@ app = typer.Typer(
 )
 app.command()(fly.fly)
 app.command()(simulate.simulate)
+app.command()(debrief.debrief)
+app.command()(refly.refly)
+app.command()(replay.replay)
+app.command()(export.export)
+app.command()(flight_test.flight_test)
 app.command()(polar.polar)
 app.add_typer(scenario.app, name="scenario")
 app.add_typer(wing.app, name="wing")
@@ -42,7 +61,7 @@ def _hgsim(
     ] = False,
 ) -> None:
     """A hang glider simulator with real hardware in the loop."""
-    if context.invoked_subcommand != "fly":  # these unwind, so that no file is left half-written
+    if context.invoked_subcommand not in LIVE_COMMANDS:  # unwind, so no file is half-written
         on_stop_signals(lambda number, _: sys.exit(SIGNALLED + number))
 
 

@@ -26,30 +26,27 @@ def fly(
     ] = False,
     record: options.Record = None,
     no_record: Annotated[bool, Option("--no-record", help="Write no bag.")] = False,
-    rig: Annotated[
-        Path | None, Option(metavar="FILE", help="The control bar and instruments to connect.")
+    resume: Annotated[
+        Path | None, Option(metavar="BAG", help="Start, and reset, to a moment of this recording.")
     ] = None,
+    at: Annotated[float | None, Option(metavar="S", help="That moment.")] = None,
+    rig: options.Rig = None,
     pilot: Annotated[
         str | None,
         Option(metavar="auto|manual", help="By default auto; manual with a bar or --lockstep."),
     ] = None,
-    headless: Annotated[bool, Option("--headless", help="Start no cockpit.")] = False,
-    port: Annotated[int | None, Option(metavar="N", help="The cockpit's; by default 8642.")] = None,
-    listen: Annotated[
-        str | None,
-        Option(metavar="ADDRESS", help="Serve the cockpit beyond this machine, as with 0.0.0.0."),
-    ] = None,
-    speed: Annotated[float, Option(metavar="X", help="Simulated seconds per real second.")] = 1.0,
+    headless: options.Headless = False,
+    port: options.Port = None,
+    listen: options.Listen = None,
+    speed: options.Speed = 1.0,
     lockstep: Annotated[
         bool, Option("--lockstep", help="One tick for each control message from `lockstep`.")
     ] = False,
-    namespace: Annotated[str, Option(metavar="NS", help="Of every node and topic.")] = "/hg",
+    namespace: options.Namespace = "/hg",
 ) -> None:
     """Start the node graph and the cockpit, and record the flight. Ctrl-C ends it."""
-    given = {
-        name: str(value) if isinstance(value, Path) else value for name, value in locals().items()
-    }
-    from hg_sim.cli.live import fly_live
-    from hg_sim.nodes.plan import FlyOptions
+    given = options.as_text(locals())
+    from hg_sim.cli.live import run_live
+    from hg_sim.nodes.plan import FlyOptions, plan_flight
 
-    raise typer.Exit(fly_live(FlyOptions.parse(given)))
+    raise typer.Exit(run_live(FlyOptions.parse(given), plan_flight))

@@ -2,29 +2,32 @@
 
 import importlib.util
 import signal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from hg_common.errors import BAD_INPUT, InputError
 from hg_common.stopping import SIGNALLED, StopRequest
-from hg_common.units import KMH_PER_MS
+from hg_common.units import KMH_PER_MS, clock
 from hg_sim.cli.options import describe
-from hg_sim.cli.output import clock, complain, say, screen
-from hg_sim.nodes.plan import FLIGHT_NODE, WATCHER_NODE, FlyOptions, plan_flight
+from hg_sim.cli.output import complain, say, screen
+from hg_sim.nodes.plan import WATCHER_NODE, GraphOptions, Plan
 from hg_sim.nodes.supervisor import Supervisor
 
 _REDRAW_S = 0.1
 _LAST_NEWS_S = 0.15
 
+Options = TypeVar("Options", bound=GraphOptions)
 
-def fly_live(options: FlyOptions) -> int:
+
+def run_live(options: Options, make_plan: Callable[[Options, tuple[str, ...]], Plan]) -> int:
     """Returns the exit status."""
-    plan = plan_flight(options, also_wait_for=(WATCHER_NODE,))
+    plan = make_plan(options, (WATCHER_NODE,))
     if not importlib.util.find_spec("rclpy"):
         raise InputError(
             "flying needs ROS 2, which pip provides only on x86-64 Linux; install ROS 2 and "
             "source its setup file, or use `hgsim simulate`"
         )
-    say(describe(plan.simulation.scenario))
+    say(describe(plan.scenario))
     for line in [] if options.headless else options.invitation():
         say(line)
     stop = StopRequest()
@@ -57,7 +60,7 @@ def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
         while status is None:
             spin_for(executor, _REDRAW_S)
             draw([_status_line(watcher.status)])
-            status = 0 if stop else _verdict(supervisor.newly_ended(), flying=bool(watcher.status))
+            status = 0 if stop else _verdict(supervisor, flying=bool(watcher.status))
         supervisor.begin_stop()
         if status == 0 and not stop:
             spin_for(executor, _LAST_NEWS_S)
@@ -66,12 +69,12 @@ def _watch(supervisor: Supervisor, namespace: str, stop: StopRequest) -> int:
     return status
 
 
-def _verdict(ended: Mapping[str, int], *, flying: bool) -> int | None:
-    """The exit status, if the end of these nodes is the end of the flight."""
-    for name, status in ended.items():
-        if name == FLIGHT_NODE and status == 0:
+def _verdict(supervisor: Supervisor, *, flying: bool) -> int | None:
+    """The exit status, if the nodes that have just ended are the end of the flight."""
+    for name, status in supervisor.newly_ended().items():
+        if name == supervisor.lead and status == 0:
             return 0
-        if name == FLIGHT_NODE or not flying:
+        if name == supervisor.lead or not flying:
             complain(f"error: the {name} node {_ending(status)}; stopping the rest")
             return BAD_INPUT if status == BAD_INPUT else 1
         complain(f"warning: the {name} node {_ending(status)}; flying on without it")

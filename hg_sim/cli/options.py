@@ -1,7 +1,8 @@
-"""The options that `fly` and `simulate` share, which override the scenario."""
+"""The options that several commands share. The first ones override the scenario."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -25,6 +26,23 @@ AirStart = Annotated[
 ]
 Duration = Annotated[float | None, Option(metavar="S", help="End at this simulated time.")]
 Record = Annotated[Path | None, Option(metavar="DIR", help="Write the bag to this new folder.")]
+
+Rig = Annotated[
+    Path | None, Option(metavar="FILE", help="The control bar and instruments to connect.")
+]
+Headless = Annotated[bool, Option("--headless", help="Start no cockpit.")]
+Port = Annotated[int | None, Option(metavar="N", help="The cockpit's; by default 8642.")]
+Listen = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Serve the cockpit beyond this machine, as with 0.0.0.0."),
+]
+Speed = Annotated[float, Option(metavar="X", help="Simulated seconds per real second.")]
+Namespace = Annotated[str, Option(metavar="NS", help="Of every node and topic.")]
+
+
+def as_text(given: Mapping[str, Any]) -> dict[str, Any]:
+    """With paths as a launch file would give them."""
+    return {name: str(each) if isinstance(each, Path) else each for name, each in given.items()}
 
 
 def describe(scenario: "Scenario") -> str:

@@ -4,8 +4,9 @@ import dataclasses
 import json
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -14,6 +15,7 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
+from hg_common.errors import printable
 from hg_common.verdicts import Verdict, is_go
 
 _LOG_EVERY_S = 2.0
@@ -22,10 +24,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document in
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
-
-
-def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def say(line: str) -> None:
@@ -37,7 +35,11 @@ def complain(line: str) -> None:
 
 
 def print_json(document: Any) -> None:
-    typer.echo(json.dumps(document, indent=2, default=dataclasses.asdict))
+    typer.echo(json.dumps(document, indent=2, default=_plain))
+
+
+def _plain(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime) else dataclasses.asdict(value)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -57,7 +59,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 def print_verdicts(verdicts: Sequence[Verdict]) -> None:
     def value(each: Verdict) -> str:
         if isinstance(each.value, float):
-            return f"{each.value:.3g} {each.unit}"
+            return f"{float(f'{each.value:.3g}'):g} {each.unit}"  # 1190, and not 1.19e+03
         return each.value or ""
 
     print_table(
@@ -70,10 +72,12 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
             say(f"{each.verdict}: {each.name}: {each.advice}.{source}")
 
 
-def finish_gate(verdicts: Sequence[Verdict], *, as_json: bool) -> NoReturn:
+def finish_gate(
+    verdicts: Sequence[Verdict], *, as_json: bool, more: Mapping[str, Any] | None = None
+) -> NoReturn:
     go = is_go(verdicts)
     if as_json:
-        print_json({"go": go, "verdicts": verdicts})
+        print_json({"go": go, "verdicts": verdicts, **(more or {})})
     else:
         print_verdicts(verdicts)
         unchecked = sum(each.verdict == "not checked" for each in verdicts)
@@ -97,8 +101,3 @@ def screen() -> Iterator[Callable[[Sequence[str]], None]]:
                 out.print(text)
 
         yield draw
-
-
-def clock(seconds: float) -> str:
-    minutes, whole_seconds = divmod(int(seconds), 60)
-    return f"{minutes}:{whole_seconds:02d}"

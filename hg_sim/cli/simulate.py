@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from hg_common.errors import InputError
+from hg_common.units import clock
 from hg_sim.cli import options
-from hg_sim.cli.output import AsJson, clock, err, print_json, say
+from hg_sim.cli.output import AsJson, err, print_json, say
 
 if TYPE_CHECKING:
     from hg_sim.batch import Outcome

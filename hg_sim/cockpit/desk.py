@@ -100,7 +100,9 @@ class Desk:
             try:
                 await self._graph.call(topics.RESET_SERVICE)
                 await until(lambda: lesson.flight is not before, "flight/setup")
-                in_the_air = lesson.flight and lesson.flight.setup.scenario.air_start_m
+                in_the_air = (
+                    lesson.flight and lesson.flight.setup.snapshot.flight.phase is Phase.FLYING
+                )
                 held = bool(in_the_air) and (self._student_waits or self.hold_air_starts)
             finally:
                 await self._graph.call(topics.PAUSE_SERVICE, held)

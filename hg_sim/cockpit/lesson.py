@@ -35,6 +35,7 @@ class Flight:
     """East, north and climb."""
     helpers: set[str] = field(default_factory=set)
     """Who else had the controls in the air."""
+    begun: bool = False
     _tracked_s: float = -_TRACK_STEP_S
 
     def note(self, status: Status, control: ControlInput) -> None:
@@ -43,6 +44,7 @@ class Flight:
             return
         self.recent.append((status, control))
         self.variometer.update(status.vario_ms, dt_s)
+        self.begun |= status.phase not in (Phase.STANDING, Phase.WALKING)
         if status.phase is not Phase.FLYING:
             return
         self.helpers |= {status.source} & {AUTOPILOT, INSTRUCTOR}
@@ -69,6 +71,11 @@ class Lesson:
     @property
     def flight(self) -> Flight | None:
         return self._flights[-1] if self._flights else None
+
+    @property
+    def last_flown(self) -> Flight | None:
+        """A reset, and a student who then stands and waits, do not count."""
+        return next((each for each in reversed(self._flights) if each.begun), None)
 
     def begin(self, setup: Setup) -> None:
         self._flights.append(Flight(setup))

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from hg_common.units import clock
 from hg_sim.cockpit.status import Status
 from hg_sim.flight import landing as limits
 from hg_sim.flight.state import Phase
-from hg_sim.judging import Landing
+from hg_sim.judging import TAILWIND_MS, Landing
 
 _DEGREES = "\N{DEGREE SIGN}"
 _TITLES = {"soft": "Soft landing", "hard": "Hard landing", "crash": "Crash"}
 _LAST_MOMENTS_S = 3.0
-_TAILWIND_MS = 1.0
 _FULL_FLARE = 0.5
 _TOO_HIGH_TO_STALL_M = 3.0
 
@@ -34,13 +34,12 @@ def landing_result(landing: Landing, before: Sequence[Status]) -> Result:
         causes = [*_limits_passed(landing), *_reasons(last)]
     if not landing.in_field:
         causes.append("You landed outside the field.")
-    minutes, seconds = divmod(round(landing.flight_time_s), 60)
     figures = {
         "Down": f"{landing.vertical_speed_ms:.1f} m/s",
         "Along": f"{landing.horizontal_speed_ms:.1f} m/s",
         "Bank": f"{landing.bank_deg:.0f}{_DEGREES}",
         "To target": f"{landing.target_distance_m:.0f} m",
-        "Flight": f"{minutes}:{seconds:02d}",
+        "Flight": clock(landing.flight_time_s),
     }
     return Result(landing.grade, _TITLES[landing.grade], causes, figures)
 
@@ -76,5 +75,5 @@ def _reasons(last: Sequence[Status]) -> Iterator[str]:
         yield "The wing stalled too high. Keep your speed until the last metre."
     elif max(status.flare_amount for status in last) < _FULL_FLARE:
         yield "There was no full flare. Push right out, about a metre up."
-    if last[0].groundspeed_ms - last[0].airspeed_ms > _TAILWIND_MS:
+    if last[0].groundspeed_ms - last[0].airspeed_ms > TAILWIND_MS:
         yield "The wind was behind you. Land into it."

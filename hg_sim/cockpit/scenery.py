@@ -32,7 +32,7 @@ class Scenery:
         self.set_clock(setup.tick)
 
     def set_clock(self, tick: int) -> None:
-        self._air.set_clock(max(0, tick - self.setup.snapshot.reset_tick))
+        self._air.set_clock(self.setup.snapshot.air_tick(tick))
 
     def world(self) -> dict[str, Any]:
         """What stays as it is until the next setup."""

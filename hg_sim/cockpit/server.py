@@ -7,12 +7,14 @@ from pathlib import Path
 import nicegui
 import uvicorn
 from fastapi import FastAPI, Response, WebSocket
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from nicegui import ui
 from starlette.types import Scope
 
+from hg_common.errors import InputError
 from hg_sim.cockpit.address import INSTRUCTOR_PATH
+from hg_sim.cockpit.debriefing import DEBRIEF_PATH, Debriefer
 from hg_sim.cockpit.desk import Desk
 from hg_sim.cockpit.guard import Guard
 from hg_sim.cockpit.hands import Grip, Grips, Seat
@@ -37,7 +39,7 @@ class _Revalidated(StaticFiles):
 
 
 def _application(view: View, grips: Grips, desk: Desk) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app, debriefer = FastAPI(openapi_url=None), Debriefer(view)
     # With `colcon build --symlink-install`, each file is a link into the source tree.
     app.mount("/_web", _Revalidated(directory=_WEB, follow_symlink=True))
     app.mount("/_three", _Revalidated(directory=_THREE))
@@ -53,6 +55,13 @@ def _application(view: View, grips: Grips, desk: Desk) -> FastAPI:
             return Response(status_code=404)
         heights = scenery.grid.heights_m.astype("<f4").tobytes()
         return Response(heights, media_type="application/octet-stream")
+
+    @app.get(DEBRIEF_PATH)
+    async def debrief() -> Response:
+        try:
+            return HTMLResponse(await debriefer.report(), headers={"Cache-Control": "no-store"})
+        except InputError as error:
+            return PlainTextResponse(f"There is no debrief: {error}", status_code=404)
 
     @app.websocket("/_link/{seat}")
     async def link(websocket: WebSocket, seat: Seat, station: str = "") -> None:

@@ -15,7 +15,7 @@ PITCH_LAG_S: Final = 0.1
 LIFT_LOSS_S: Final = 0.8
 LIFT_CAP_FACTOR: Final = 1.5
 NORMAL_FORCE_FACTOR: Final = 3.0
-_HANG_DROP_M: Final = 1.6
+HANG_DROP_M: Final = 1.6
 _HANG_SINK_MS: Final = 0.7
 _HANG_DAMPING_S: Final = 0.05
 
@@ -32,7 +32,7 @@ def update_flare(state: FlightState, pitch: float, dt_s: float) -> None:
 
 
 def is_hanging(state: FlightState) -> bool:
-    return state.past_apex and state.apex_agl_m - state.agl_m < _HANG_DROP_M
+    return state.past_apex and state.apex_agl_m - state.agl_m < HANG_DROP_M
 
 
 def hang_support_ms2(state: FlightState) -> float:

@@ -11,7 +11,7 @@ from hg_sim.flight.aerodynamics import length
 from hg_sim.flight.state import FlightState
 
 _GLIDE_MIN_SINK_MS: Final = 0.1
-_ROLL_AXIS_MAX_RAD: Final = 30.0 * RAD_PER_DEG
+ROLL_AXIS_MAX_RAD: Final = 30.0 * RAD_PER_DEG
 
 COLUMNS: Final = (
     "time_s",
@@ -105,7 +105,7 @@ class Telemetry:
 
         The wing banks about its flight path rather than its keel, so that a turn shows no sideslip.
         """
-        keel_rad = clamp(self.alpha_deg * RAD_PER_DEG, 0.0, _ROLL_AXIS_MAX_RAD)
+        keel_rad = clamp(self.alpha_deg * RAD_PER_DEG, 0.0, ROLL_AXIS_MAX_RAD)
         yawed = about_z((90.0 - self.heading_deg) * RAD_PER_DEG)
         on_path = compose(yawed, about_y(keel_rad - self.pitch_deg * RAD_PER_DEG))
         banked = compose(on_path, about_x(self.bank_deg * RAD_PER_DEG))

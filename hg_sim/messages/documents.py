@@ -40,12 +40,16 @@ class Setup(SettingsFile):
         return Frames(self.frame_prefix)
 
 
-def setup_of(simulation: Simulation, reason: Reason, student: str, frames: Frames) -> Setup:
+def this_platform() -> str:
     libc = " ".join(platform.libc_ver())  # its sine and exponential decide the last bits
+    return f"{platform.system()} {platform.machine()} {libc}".strip()
+
+
+def setup_of(simulation: Simulation, reason: Reason, student: str, frames: Frames) -> Setup:
     return Setup(
         model_version=MODEL_VERSION,
         hg_sim_version=__version__,
-        platform=f"{platform.system()} {platform.machine()} {libc}".strip(),
+        platform=this_platform(),
         reason=reason,
         student=student,
         frame_prefix=frames.prefix,

@@ -29,9 +29,13 @@ _MAX_CLEARANCE_M = 100_000.0
 def send_site(
     outlet: Outlet, frames: Frames, tick: int, site: Site, grid: HeightGrid, *, in_force: bool
 ) -> None:
-    """The image's first row is the northern edge; the site's `grid` says where it lies."""
     text = request_text(site, in_force=in_force, grid_hash=grid.hash)
     send_text(outlet, topics.TERRAIN_SITE, text)
+    send_grid(outlet, frames, tick, grid)
+
+
+def send_grid(outlet: Outlet, frames: Frames, tick: int, grid: HeightGrid) -> None:
+    """The image's first row is the northern edge; the site's `grid` says where it lies."""
     image = stamped(outlet, topics.TERRAIN_GRID, frames.world, tick)
     image.height, image.width = grid.heights_m.shape
     image.encoding = _ENCODING

@@ -89,7 +89,7 @@ class AtmosphereNode(Follower):
 
     def on_glider(self, setup: Setup, _grid: HeightGrid, feet_m: Vector) -> None:
         if self._air:
-            self._air.set_clock(self.tick - setup.snapshot.reset_tick)
+            self._air.set_clock(setup.snapshot.air_tick(self.tick))
             air.send_air(self, setup.frames, self.tick, feet_m, self._air)
             if self.tick % TICK_HZ == 0:
                 thermals = self._air.thermals_near(feet_m[0], feet_m[1], _THERMALS_SHOWN_M)

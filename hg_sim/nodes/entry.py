@@ -14,6 +14,7 @@ NODES = {
     "landing_judge": ("hg_sim.nodes.landing_judge", "LandingJudgeNode"),
     "cockpit": ("hg_sim.nodes.cockpit", "CockpitNode"),
     "recorder": ("hg_sim.nodes.recorder", "RecorderNode"),
+    "replay": ("hg_sim.nodes.replay", "ReplayNode"),
     "serial_bridge": ("hg_bridge.node", "SerialBridgeNode"),
 }
 

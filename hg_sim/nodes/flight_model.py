@@ -17,13 +17,12 @@ from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters
 from hg_sim.nodes.flight_services import serve
 from hg_sim.nodes.pacing import MAX_CATCH_UP_TICKS, Pacer
 from hg_sim.nodes.session import Session
-from hg_sim.nodes.start_gate import StartGate
+from hg_sim.nodes.start_gate import POLL_S, StartGate
 from hg_sim.nodes.time_and_tf import TimeAndTf
 
 LOCKSTEP_SOURCE = "lockstep"
 _MAX_WAITING_STEPS = 500_000
 _MAX_SOURCE_CHARS = 64
-_GATE_POLL_S = 0.02
 
 
 class FlightModelNode(Node):
@@ -31,7 +30,7 @@ class FlightModelNode(Node):
         super().__init__("flight_model")
         parameters = self.declare_settings(FlightParameters, settable=LiveParameters)
         self._claim = claim_namespace(self.get_namespace())
-        self.advertise(*flight.TOPICS)
+        self.advertise(*flight.TOPICS, *([topics.TERRAIN_GRID] if parameters.resume else []))
         self._time_and_tf = TimeAndTf(self, parameters)
         self._session = Session(self, parameters)
         self._pacer = Pacer(parameters.speed)
@@ -55,7 +54,7 @@ class FlightModelNode(Node):
         self.show_parameters(session.parameters)
         if self._gate:
             if not self._gate.is_open():
-                return _GATE_POLL_S
+                return POLL_S
             self._gate = None
             session.messages.send_events()
             self._offer_start()

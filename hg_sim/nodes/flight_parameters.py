@@ -1,14 +1,19 @@
-"""The parameters of `flight_model`."""
+"""The parameters of `flight_model`, and of `replay`, which can stand in for it."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from hg_common.settings import AnyCase, Number, Settings, Text
-from hg_sim.config.scenario import Scenario, load_scenario
+from hg_sim.config.scenario import MAX_DURATION_S, Scenario, load_scenario
+
+if TYPE_CHECKING:
+    from hg_sim.analysis.recomputing import Moment
 
 Pilot = Literal["auto", "manual"]
 Speed = Annotated[Number, Field(ge=0.01, le=100)]
+Seconds = Annotated[Number, Field(ge=0, le=MAX_DURATION_S)]
 NameOrFile = Annotated[str, Field(min_length=1, max_length=4096, coerce_numbers_to_str=True)]
 
 
@@ -31,6 +36,8 @@ class FlightParameters(LiveParameters):
     wind_from_deg: Number | None = Field(None, description="The first wind's direction")
     seed: int | None = Field(None, description="Of everything random")
     air_start_m: Number | None = Field(None, description="Start this high above the launch")
+    resume: NameOrFile | None = Field(None, description="Start, and reset, to a moment of this bag")
+    resume_at_s: Seconds = Field(0.0, description="That moment")
     duration_s: Number | None = Field(None, description="End at this simulated time")
     until_landed: bool = Field(False, description="End once the pilot has landed and stopped")
     speed: Speed = Field(1.0, description="Simulated seconds per real second")
@@ -38,6 +45,17 @@ class FlightParameters(LiveParameters):
     publish_clock: bool | None = Field(None, description="Send /clock; by default only in /hg")
     frame_prefix: Text = Field("", description="Put before map and base_link")
     wait_for: tuple[str, ...] = Field((), description="Nodes that must connect before time starts")
+
+    def moment(self) -> "Moment | None":
+        """The one to resume."""
+        if not self.resume:
+            return None
+        from hg_sim.analysis.recomputing import Variation, read_moment
+
+        variation = Variation.of(
+            self.wing, self.pilot_mass_kg, self.wind_ms, self.wind_from_deg, self.seed
+        )
+        return read_moment(Path(self.resume), self.resume_at_s, variation)
 
     def first_scenario(self) -> Scenario:
         return load_scenario(
@@ -52,3 +70,12 @@ class FlightParameters(LiveParameters):
             air_start=self.air_start_m,
             duration=self.duration_s,
         )
+
+
+class ReplayParameters(Settings):
+    bag: NameOrFile = Field(description="Its folder, or an .mcap or .db3 file")
+    bag_namespace: Text | None = Field(None, description="Which simulator, of several in the bag")
+    start_s: Seconds = Field(0.0, description="Start at this simulated time")
+    speed: Speed = Field(1.0, description="Simulated seconds per real second")
+    loop: bool = Field(False, description="At the end, start again")
+    wait_for: tuple[str, ...] = Field((), description="Nodes that must connect before time starts")

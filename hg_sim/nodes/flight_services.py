@@ -17,17 +17,17 @@ def serve(node: Node, session: Session) -> None:
         try:
             session.reset()
         except InputError as error:
-            return _answer(response, str(error), success=False)
-        return _answer(response, f"reset at tick {session.simulation.tick}")
+            return answered(response, str(error), success=False)
+        return answered(response, f"reset at tick {session.simulation.tick}")
 
     def pause(request: Message, response: Message) -> Message:
         session.paused = request.data
         session.send_status()
-        return _answer(response, "paused" if request.data else "resumed")
+        return answered(response, "paused" if request.data else "resumed")
 
     def run(request: Message, response: Message) -> Message:
         session.run_held = request.data
-        return _answer(response, "running" if request.data else "not running")
+        return answered(response, "running" if request.data else "not running")
 
     def on_weather(text: Message) -> None:
         if request := read_request(text.data, Weather):
@@ -45,6 +45,6 @@ def serve(node: Node, session: Session) -> None:
     node.create_service(SetBool, topics.RUN_SERVICE, run)
 
 
-def _answer(response: Message, text: str, *, success: bool = True) -> Message:
+def answered(response: Message, text: str, *, success: bool = True) -> Message:
     response.success, response.message = success, text
     return response

@@ -6,7 +6,7 @@ from hg_common.messages import Message, Report, tick_of, vector_of
 from hg_common.ros.node import Node
 from hg_common.rotations import Vector
 from hg_sim.messages.documents import Setup, read_setup
-from hg_sim.nodes.grids import GridStore
+from hg_sim.messages.grids import GridStore
 from hg_sim.terrain.grid import HeightGrid
 
 

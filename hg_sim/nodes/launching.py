@@ -9,12 +9,13 @@ from launch_ros.actions import Node
 
 from hg_common.errors import collect_warnings
 from hg_sim.nodes.plan import (
-    FLIGHT_NODE,
     FlyOptions,
     NodePlan,
+    ReplayOptions,
     RigOptions,
     plan_bridge,
     plan_flight,
+    plan_replay,
 )
 
 Options = TypeVar("Options", bound=RigOptions)
@@ -36,6 +37,10 @@ def simulator_and_bridge() -> LaunchDescription:
     return _description(FlyOptions, plan)
 
 
+def replay() -> LaunchDescription:
+    return _description(ReplayOptions, lambda options: plan_replay(options).nodes)
+
+
 def _description(
     kind: type[Options], plan: Callable[[Options], list[NodePlan]], without: str = ""
 ) -> LaunchDescription:
@@ -46,19 +51,21 @@ def _description(
         with collect_warnings() as notes:
             options = kind.parse(given)
             nodes = plan(options)
-        actions = [_action(node, options.namespace) for node in nodes]
+        actions = [_action(node, options.namespace, leads=node is nodes[0]) for node in nodes]
         return [*(LogInfo(msg=note) for note in notes), *actions]
 
     arguments = [
         DeclareLaunchArgument(
-            name, default_value=str(field.default or ""), description=field.description
+            name,
+            default_value=None if field.is_required() else str(field.default or ""),
+            description=field.description,
         )
         for name, field in fields.items()
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
 
 
-def _action(node: NodePlan, namespace: str) -> Action:
+def _action(node: NodePlan, namespace: str, *, leads: bool) -> Action:
     executable, *arguments = node.command
     return Node(
         executable=executable,
@@ -67,5 +74,5 @@ def _action(node: NodePlan, namespace: str) -> Action:
         exec_name=node.name,
         namespace=namespace,
         output="screen",
-        on_exit=Shutdown(reason="the flight has ended") if node.name == FLIGHT_NODE else None,
+        on_exit=Shutdown(reason=f"{node.name} has ended") if leads else None,
     )

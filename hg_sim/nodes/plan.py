@@ -1,4 +1,4 @@
-"""Which nodes to start, and with what. `hgsim fly` and the launch files both go by this."""
+"""Which nodes to start, and with what. The commands and the launch files both go by this."""
 
 import json
 import os
@@ -12,15 +12,23 @@ from pydantic import AfterValidator, Field
 
 from hg_bridge.rig import load_rig
 from hg_common.errors import InputError, quote
-from hg_common.settings import AnyCase, Number, Settings
+from hg_common.settings import AnyCase, Number, Settings, Text
 from hg_common.topics import DEFAULT_NAMESPACE
+from hg_common.units import TICK_HZ
 from hg_sim.cockpit.address import Address
+from hg_sim.config.scenario import Scenario
 from hg_sim.nodes.claim import claim_namespace
-from hg_sim.nodes.flight_parameters import FlightParameters, NameOrFile, Pilot, Speed
+from hg_sim.nodes.flight_parameters import (
+    FlightParameters,
+    NameOrFile,
+    Pilot,
+    ReplayParameters,
+    Seconds,
+    Speed,
+)
 from hg_sim.recording.folders import recording_folder
 from hg_sim.simulation import Simulation
 
-FLIGHT_NODE = "flight_model"
 WATCHER_NODE = "hgsim"
 _NAMESPACE = re.compile(r"(/[A-Za-z_][A-Za-z0-9_]*)+|/")
 _MAX_NAMESPACE_CHARS = 120
@@ -44,7 +52,21 @@ class RigOptions(Settings):
     )
 
 
-class FlyOptions(RigOptions, Address):
+class GraphOptions(RigOptions, Address):
+    headless: bool = Field(False, description="Start no cockpit")
+    speed: Speed = Field(1.0, description="Simulated seconds per real second")
+
+
+class ReplayOptions(GraphOptions):
+    """The options of `hgsim replay`, which are also its launch file's arguments."""
+
+    bag: NameOrFile = Field(description="Its folder, or an .mcap or .db3 file")
+    bag_namespace: Text | None = Field(None, description="Which simulator, of several in the bag")
+    start: Seconds = Field(0.0, description="Start at this simulated time")
+    loop: bool = Field(False, description="At the end, start again")
+
+
+class FlyOptions(GraphOptions):
     """The options of `hgsim fly`, which are also the launch files' arguments."""
 
     scenario: NameOrFile | None = Field(None, description="A scenario's name or file")
@@ -60,11 +82,11 @@ class FlyOptions(RigOptions, Address):
     until_landed: bool = Field(False, description="End once the pilot has landed and stopped")
     record: NameOrFile | None = Field(None, description="A new folder; by default in flights/")
     no_record: bool = Field(False, description="Write no bag")
-    headless: bool = Field(False, description="Start no cockpit")
+    resume: NameOrFile | None = Field(None, description="Start, and reset, to a moment of this bag")
+    at: Seconds | None = Field(None, description="That moment")
     pilot: Annotated[Pilot, AnyCase] | None = Field(
         None, description="auto, or manual, which is the default with a bar or in lockstep"
     )
-    speed: Speed = Field(1.0, description="Simulated seconds per real second")
     lockstep: bool = Field(False, description="One tick for each control message from lockstep")
 
 
@@ -90,9 +112,10 @@ class NodePlan:
 @dataclass(frozen=True)
 class Plan:
     nodes: list[NodePlan]
-    simulation: Simulation
+    """The first leads: when it ends, so do the rest."""
+    scenario: Scenario
     """As it will start."""
-    recording: Path | None
+    recording: Path | None = None
 
 
 def plan_bridge(options: RigOptions) -> NodePlan:
@@ -107,18 +130,16 @@ def plan_cockpit(address: Address) -> NodePlan:
     return NodePlan("cockpit", {"listen": str(address.listen), "port": address.port})
 
 
-def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> Plan:
+def plan_flight(options: FlyOptions, also_wait_for: tuple[str, ...] = ()) -> Plan:
     """Everything is checked here, so that bad input is refused before any node starts."""
     if options.record and options.no_record:
         raise InputError("record and no-record contradict each other; give one")
-    claim_namespace(options.namespace).close()
+    _check_resuming(options)
     followers = [NodePlan(name, {}) for name in ("atmosphere", "terrain", "landing_judge")]
+    followers += _rig_and_cockpit(options)
     pilot = options.pilot
     if options.rig:
-        followers.append(plan_bridge(options))
         pilot = pilot or ("manual" if load_rig(_path(options.rig)).has_bar else None)
-    if not options.headless:
-        followers.append(plan_cockpit(options))
     recording = None
     if not options.no_record:
         recording = recording_folder(_path(options.record) if options.record else None)
@@ -134,6 +155,8 @@ def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> 
         wind_from_deg=options.wind_from,
         seed=options.seed,
         air_start_m=options.air_start,
+        resume=options.resume and str(_path(options.resume)),
+        resume_at_s=options.at or 0.0,
         duration_s=options.duration,
         until_landed=options.until_landed,
         pilot=pilot,
@@ -141,9 +164,43 @@ def plan_flight(options: FlyOptions, *, also_wait_for: tuple[str, ...] = ()) -> 
         lockstep=options.lockstep,
         wait_for=(*(node.name for node in followers), *also_wait_for),
     )
-    simulation = Simulation(flight.first_scenario())
-    flight_node = NodePlan(FLIGHT_NODE, flight.model_dump(exclude_defaults=True))
-    return Plan([flight_node, *followers], simulation, recording)
+    moment = flight.moment()
+    scenario = moment.scenario.settled() if moment else Simulation(flight.first_scenario()).scenario
+    flight_node = NodePlan("flight_model", flight.model_dump(exclude_defaults=True))
+    return Plan([flight_node, *followers], scenario, recording)
+
+
+def plan_replay(options: ReplayOptions, also_wait_for: tuple[str, ...] = ()) -> Plan:
+    from hg_sim.recording.playback import first_setup
+    from hg_sim.recording.reader import Bag
+
+    bag = Bag(_path(options.bag), options.bag_namespace)
+    setup = first_setup(bag, round(options.start * TICK_HZ))
+    followers = _rig_and_cockpit(options)
+    replay = ReplayParameters(
+        bag=str(bag.path),
+        bag_namespace=options.bag_namespace,
+        start_s=options.start,
+        speed=options.speed,
+        loop=options.loop,
+        wait_for=(*(node.name for node in followers), *also_wait_for),
+    )
+    replay_node = NodePlan("replay", replay.model_dump(exclude_defaults=True))
+    return Plan([replay_node, *followers], setup.scenario)
+
+
+def _rig_and_cockpit(options: GraphOptions) -> list[NodePlan]:
+    claim_namespace(options.namespace).close()
+    bridge = [plan_bridge(options)] if options.rig else []
+    return bridge + ([] if options.headless else [plan_cockpit(options)])
+
+
+def _check_resuming(options: FlyOptions) -> None:
+    if (options.resume is None) != (options.at is None):
+        raise InputError("resume names a bag, and at a second in it; give both")
+    fixed = ("scenario", "site", "weather", "air_start")
+    if options.resume and (given := [name for name in fixed if getattr(options, name)]):
+        raise InputError(f"a resumed flight has the recording's {given[0]}; leave that out")
 
 
 def _path(typed: str) -> Path:

@@ -13,8 +13,9 @@ from hg_sim.config.wing import load_wing
 from hg_sim.flight.state import Phase
 from hg_sim.messages.flight import FlightMessages
 from hg_sim.messages.frames import Frames
+from hg_sim.messages.grids import GridStore
+from hg_sim.messages.ground import send_grid
 from hg_sim.nodes.flight_parameters import FlightParameters, LiveParameters, Pilot
-from hg_sim.nodes.grids import GridStore
 from hg_sim.pilot.autopilot.pilot import Autopilot
 from hg_sim.pilot.sources import AUTOPILOT, ControlSources
 from hg_sim.simulation import Simulation
@@ -25,9 +26,14 @@ class Session:
     """What `flight_model` does, apart from ROS and the clock."""
 
     def __init__(self, outlet: Outlet, parameters: FlightParameters) -> None:
-        self._next = parameters.first_scenario()
-        self.simulation = Simulation(self._next)
-        self.messages = FlightMessages(outlet, Frames(parameters.frame_prefix), self.simulation)
+        self._moment = moment = parameters.moment()
+        self._next = moment.scenario if moment else parameters.first_scenario()
+        self.simulation = Simulation(self._next, moment.grid if moment else None)
+        frames = Frames(parameters.frame_prefix)
+        if moment:
+            self.simulation.resume(moment.snapshot)
+            send_grid(outlet, frames, 0, moment.grid)  # perhaps no file here has these heights
+        self.messages = FlightMessages(outlet, frames, self.simulation)
         self.sources = ControlSources()
         self.grids = GridStore()
         self.pilot: Pilot = parameters.pilot or ("manual" if parameters.lockstep else "auto")
@@ -39,7 +45,7 @@ class Session:
         self._next_mass_kg = self.simulation.model.pilot_mass_kg
         self._next_grid_hash: str | None = self.simulation.grid.hash
         self._student = self._next_student = parameters.student or ""
-        self._duration_s = self._next.duration_s
+        self._duration_s = parameters.duration_s or self._next.duration_s
         self._until_landed = parameters.until_landed
         self.messages.send_setup("start", self._student)
 
@@ -85,6 +91,10 @@ class Session:
         same = (site.grid, self._next_grid_hash) == (simulation.grid.layout, simulation.grid.hash)
         grid = simulation.grid if same else self.grids.grid_for(site, self._next_grid_hash)
         simulation.reset(self._next.replace(pilot_mass_kg=self._next_mass_kg), grid)
+        if self._moment:
+            simulation.resume(self._moment.snapshot)
+            if simulation.scenario.weather != self._next.weather:
+                simulation.change_weather(self._next.weather)
         self._student = self._next_student
         self.run_held = False
         self._autopilot = None
@@ -106,6 +116,8 @@ class Session:
         if scenario is not self._next:
             self._next_mass_kg = scenario.wing.carried_mass_kg(scenario.pilot_mass_kg)
         self._next, self._next_grid_hash = scenario, grid_hash
+        if wanted.scenario:
+            self._moment = None
         if wanted.scenario or wanted.wing:
             self._scenario_name = wanted.scenario or self._scenario_name
             self._wing_name = wanted.wing or scenario.wing.name
@@ -128,3 +140,4 @@ class Session:
 
     def change_site(self, site: Site, grid_hash: str | None) -> None:
         self._next, self._next_grid_hash = self._next.at_site(site), grid_hash
+        self._moment = None

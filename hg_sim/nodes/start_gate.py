@@ -5,6 +5,7 @@ import time
 from hg_common import topics
 from hg_common.ros.node import Node
 
+POLL_S = 0.02
 _PATIENCE_S = 30.0
 
 

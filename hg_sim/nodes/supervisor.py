@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from hg_common.stopping import SUPERVISOR_VARIABLE
-from hg_sim.nodes.plan import FLIGHT_NODE, NodePlan
+from hg_sim.nodes.plan import NodePlan
 
 # Seconds from the stop at which each is given up on. The whole must stay under three.
 _FLIGHT_ENDS_S = 0.7
@@ -15,6 +15,7 @@ _ALL_END_S = 2.2
 
 class Supervisor:
     def __init__(self, nodes: list[NodePlan], namespace: str) -> None:
+        self.lead = nodes[0].name
         self._nodes = nodes
         self._namespace = namespace
         self._running: dict[str, subprocess.Popen[bytes]] = {}
@@ -47,14 +48,14 @@ class Supervisor:
         """The flight ends first, so that the others hear all of it. Returns when it was told."""
         if self._stopping_since_s is None:
             self._stopping_since_s = time.monotonic()
-            if FLIGHT_NODE in self._running:
-                self._running[FLIGHT_NODE].terminate()
+            if self.lead in self._running:
+                self._running[self.lead].terminate()
         return self._stopping_since_s
 
     def stop(self) -> None:
         since_s = self.begin_stop()
-        if FLIGHT_NODE in self._running:
-            _wait(self._running[FLIGHT_NODE], since_s + _FLIGHT_ENDS_S)
+        if self.lead in self._running:
+            _wait(self._running[self.lead], since_s + _FLIGHT_ENDS_S)
         for process in self._running.values():
             process.terminate()
         for process in self._running.values():

@@ -1,16 +1,20 @@
 """The bag that the node graph would record, written straight from a simulation."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from hg_common import topics
 from hg_common.control import ControlInput
+from hg_common.errors import InputError
 from hg_common.messages import Message, send_text
 from hg_common.topics import Topic
 from hg_common.units import NS_PER_S, TICK_HZ
+from hg_sim.config.site import Site
 from hg_sim.flight.events import EventKind
 from hg_sim.judging import judge
 from hg_sim.messages.air import send_air
-from hg_sim.messages.documents import request_text
+from hg_sim.messages.documents import Reason, request_text
 from hg_sim.messages.flight import STATUS_HZ, FlightMessages
 from hg_sim.messages.frames import Frames
 from hg_sim.messages.ground import send_ground, send_site
@@ -21,7 +25,16 @@ from hg_sim.recording.writer import BagWriter
 from hg_sim.simulation import Simulation
 
 
-class OfflineRecording:
+@contextmanager
+def recording_to(folder: Path, simulation: Simulation, pilot: str) -> Iterator["BagRecorder"]:
+    try:
+        with closing(BagRecorder(folder, simulation, pilot)) as recorder:
+            yield recorder
+    except OSError as error:
+        raise InputError(f"{folder}: the recording has stopped: {error.strerror}") from None
+
+
+class BagRecorder:
     def __init__(self, folder: Path, simulation: Simulation, pilot: str) -> None:
         self._simulation = simulation
         self._status = {"paused": False, "pilot": pilot}
@@ -29,11 +42,18 @@ class OfflineRecording:
         self._start_ns = round(simulation.scenario.clock_start.timestamp()) * NS_PER_S
         self._writer = BagWriter(folder, topics.DEFAULT_NAMESPACE)
         self._flight = FlightMessages(self, self._frames, simulation)
+        self._ground: tuple[Site, str] | None = None
 
-        scenario = simulation.scenario
-        self._flight.send_setup("start", student="")
-        self._flight.send_events()
-        send_site(self, self._frames, 0, scenario.site, simulation.grid, in_force=True)
+    def add_setup(self, reason: Reason, student: str = "") -> None:
+        """At the start, and after each reset or change of weather."""
+        simulation = self._simulation
+        scenario, grid = simulation.scenario, simulation.grid
+        self._flight.send_setup(reason, student)
+        if reason != "weather":
+            self._flight.send_events()
+        if self._ground != (scenario.site, grid.hash):
+            self._ground = scenario.site, grid.hash
+            send_site(self, self._frames, simulation.tick, scenario.site, grid, in_force=True)
         send_text(self, topics.ATMOSPHERE_WEATHER, request_text(scenario.weather, in_force=True))
 
     def new(self, type_name: str) -> Message:

@@ -1,83 +1,117 @@
-"""The one reader of recordings."""
+"""The one reader of bags."""
 
 import struct
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import zstandard
-from mcap import records
-from mcap.exceptions import McapError
-from mcap.stream_reader import StreamReader
+from rosbags.serde import SerdeError
 
-from hg_common.errors import InputError
+from hg_common import topics
+from hg_common.errors import InputError, quote
 from hg_common.messages import Message
-from hg_common.topics import Topic
+from hg_common.topics import Topic, full_name
+from hg_common.units import NS_PER_S, TICK_HZ
 from hg_sim.recording.message_types import typestore
-from hg_sim.recording.writer import BAG_FORMAT_VERSION, FORMAT_RECORD
+from hg_sim.recording.storage import Condition, McapFile, Packet, rosbag2_packets
 
-_MAX_RECORD_BYTES = 256 * 1024 * 1024
+_KINDS = (".mcap", ".db3")
+_METADATA = "metadata.yaml"
+_MAX_METADATA_BYTES = 16 * 1024 * 1024
+_STAMP = struct.Struct("<4xiI")
+_OWN_TOPICS = tuple(each for each in topics.RECORDED if each is not topics.DIAGNOSTICS)
 
 
 class Entry(NamedTuple):
     topic: Topic
-    time_ns: int
-    """When it was recorded. The simulated time is in the message's stamp."""
     message: Message
 
 
+def packed_tick(data: bytes) -> int:
+    """Of a message that begins with a header, without parsing the rest."""
+    seconds, nanoseconds = _STAMP.unpack_from(data.ljust(_STAMP.size, b"\0"))
+    return int(round((seconds + nanoseconds / NS_PER_S) * TICK_HZ))  # noqa: RUF046 (typed Any)
+
+
 class Bag:
-    """A rosbag2 folder or a bare MCAP file, under any namespace, finished or not."""
+    """A rosbag2 folder or one of its files, in MCAP or sqlite3, finished or not."""
 
-    def __init__(self, path: Path) -> None:
-        self.cut_short = False
-        """Whether the last `read` met the end of a file that was never finished."""
-        # Shorter names first, so that part 10 follows part 9.
-        parts = sorted(path.glob("*.mcap"), key=lambda part: (len(part.name), part.name))
-        self._files = [path] if path.is_file() else parts
-        if not self._files:
-            raise InputError(f"{path}: is no recording, which is a folder with an .mcap file")
-
-    def read(self, *wanted: Topic) -> Iterator[Entry]:
-        """The messages of these topics, in the order in which they were recorded."""
-        self.cut_short = False
-        for path in self._files:
-            channels: dict[int, Topic] = {}
-            for record in self._records(path):
-                if isinstance(record, records.Message):
-                    if topic := channels.get(record.channel_id):
-                        message = typestore().deserialize_cdr(record.data, topic.type_name)
-                        yield Entry(topic, record.log_time, message)
-                elif isinstance(record, records.Channel):
-                    if topic := _among(wanted, record.topic):
-                        channels[record.id] = topic
-                elif isinstance(record, records.Metadata) and record.name == FORMAT_RECORD:
-                    _check_version(path, record.metadata.get("hg_sim_format", ""))
-
-    def _records(self, path: Path) -> Iterator[records.McapRecord]:
-        begun = False
+    def __init__(self, path: Path, namespace: str | None = None) -> None:
+        self.path = path
+        self.namespace = None if namespace is None else "/" + namespace.strip("/")
+        """The simulator's. Unless it was chosen, it is known once reading has begun."""
+        self.condition = Condition()
+        self._chosen = namespace is not None
         try:
-            with path.open("rb") as file:
-                reader = StreamReader(file, validate_crcs=True, record_size_limit=_MAX_RECORD_BYTES)
-                for record in reader.records:
-                    begun = True
-                    yield record
+            self._parts = _parts(path)
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-        except (McapError, ValueError, struct.error, zstandard.ZstdError):
-            if not begun:
-                raise InputError(f"{path}: is not an MCAP file") from None
-            self.cut_short = True
+
+    def packets(self, *wanted: Topic) -> Iterator[Packet]:
+        """The messages of these topics, unparsed, in the order in which they were recorded."""
+        self.condition = Condition()
+        choose = partial(self._topic_named, wanted)
+        for part in self._parts:
+            try:
+                if part.suffix.lower() == ".mcap" and part.is_file():
+                    yield from McapFile(part, choose, self.condition).packets()
+                else:
+                    yield from rosbag2_packets(part, choose, self.condition)
+            except OSError as error:
+                raise InputError(f"{part}: cannot be read: {error.strerror}") from None
+        if self.path.is_dir() and not (self.path / _METADATA).exists():
+            self.condition.cut_short |= self._parts[-1].suffix == ".db3"  # which cannot tell
+
+    def read(self, *wanted: Topic) -> Iterator[Entry]:
+        for topic, data in self.packets(*wanted):
+            if message := self.parsed(topic, data):
+                yield Entry(topic, message)
+
+    def parsed(self, topic: Topic, data: bytes) -> Message | None:
+        try:
+            return typestore().deserialize_cdr(data, topic.type_name)
+        except (SerdeError, AssertionError, LookupError, ValueError, struct.error):
+            self.condition.damaged += 1
+            return None
+
+    def _topic_named(self, wanted: tuple[Topic, ...], name: str, type_name: str) -> Topic | None:
+        for topic in _OWN_TOPICS:
+            if name.endswith(f"/{topic.name}") and type_name == topic.type_name:
+                self._meet_namespace(name.removesuffix(f"/{topic.name}") or "/")
+        namespace = self.namespace or name.rpartition("/")[0]  # `control` can come first of all
+        named = (topic for topic in wanted if name == full_name(topic, namespace))
+        return next((topic for topic in named if type_name == topic.type_name), None)
+
+    def _meet_namespace(self, namespace: str) -> None:
+        self.namespace = self.namespace or namespace
+        if namespace != self.namespace and not self._chosen:
+            raise InputError(
+                f"{self.path}: holds the simulators {quote(self.namespace)} and "
+                f"{quote(namespace)}; choose one with --bag-namespace"
+            )
 
 
-def _among(wanted: tuple[Topic, ...], recorded_name: str) -> Topic | None:
-    if recorded_name.endswith("/flight/control"):  # or it would pass for `control` in a namespace
-        wanted = tuple(topic for topic in wanted if topic.name != "control")
-    return next(
-        (each for each in wanted if recorded_name.endswith(f"/{each.name.lstrip('/')}")), None
-    )
+def _parts(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or folder")
+    folder = path.parent if path.name == _METADATA else path
+    if folder.is_dir() and _is_compressed(folder):
+        return [folder]
+    found = folder.iterdir() if folder.is_dir() else [path]
+    parts = [part for part in found if part.suffix.lower() in _KINDS and part.is_file()]
+    if not parts:
+        raise InputError(f"{path}: is no bag, which is an .mcap or .db3 file, or their folder")
+    if empty := [part for part in parts if not part.stat().st_size]:
+        parts = [part for part in parts if part not in empty]
+    if not parts:
+        raise InputError(f"{path}: is empty; nothing was recorded")
+    return sorted(parts, key=lambda part: (len(part.name), part.name))  # part 10 follows part 9
 
 
-def _check_version(path: Path, stated: str) -> None:
-    if stated not in map(str, range(1, BAG_FORMAT_VERSION + 1)):
-        raise InputError(f"{path}: was recorded by a newer hg_sim; upgrade hg_sim to read it")
+def _is_compressed(folder: Path) -> bool:
+    """By `ros2 bag record --compression-mode`, which is not MCAP's own compression."""
+    metadata = folder / _METADATA
+    if not metadata.is_file() or metadata.stat().st_size > _MAX_METADATA_BYTES:
+        return False
+    return b"compression_format: zstd" in metadata.read_bytes()

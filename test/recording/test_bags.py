@@ -110,7 +110,7 @@ def test_a_file_cut_anywhere_reads_up_to_its_last_whole_second(tmp_path):
         path.write_bytes(data[:size])
         bag = Bag(tmp_path / "bag")
         counts.append(len(list(bag.read(topics.FLIGHT_PHASE))))
-        assert bag.cut_short
+        assert bag.condition.cut_short
     assert counts == sorted(counts)
     assert set(counts) == {0, 1, 2, 3}
 
@@ -119,7 +119,7 @@ def test_what_is_no_bag_or_a_newer_one_is_refused(tmp_path, monkeypatch):
     (tmp_path / "notes.mcap").write_text("not a bag at all")
     with pytest.raises(InputError, match="is not an MCAP file"):
         list(Bag(tmp_path / "notes.mcap").read())
-    with pytest.raises(InputError, match="is no recording"):
+    with pytest.raises(InputError, match="no such file"):
         Bag(tmp_path / "missing")
     monkeypatch.setattr(writer, "BAG_FORMAT_VERSION", 99)
     with pytest.raises(InputError, match="upgrade hg_sim"):

@@ -160,16 +160,17 @@ def _status(message):
 class Flight:
     """`hgsim fly`, recording to `folder`/bag. It has a cockpit if it is given a port."""
 
-    def __init__(self, folder, *options, port=None):
+    def __init__(self, folder, *options, port=None, command="fly"):
         self.url = f"http://127.0.0.1:{port}"
         self.namespace = f"/test_{os.getpid()}_{next(_numbers)}"
         self.bag = folder / "bag"
         self._log = folder / "output.txt"
         cockpit = ["--port", str(port)] if port else ["--headless"]
-        command = [*HGSIM, "fly", *cockpit, "--namespace", self.namespace, "--record", self.bag]
+        record = ["--record", self.bag] if command == "fly" else []
+        words = [*HGSIM, command, *cockpit, "--namespace", self.namespace, *record]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [*command, *map(str, options)], stdout=log, stderr=log, start_new_session=True
+                [*words, *map(str, options)], stdout=log, stderr=log, start_new_session=True
             )
 
     @property
@@ -197,8 +198,8 @@ class Flight:
 
 
 @contextlib.contextmanager
-def flying(folder, *options, port=None):
-    flight = Flight(folder, *options, port=port)
+def flying(folder, *options, **keywords):
+    flight = Flight(folder, *options, **keywords)
     probe = Probe(flight.namespace)
     try:
         yield flight, probe

@@ -4,7 +4,8 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
-from hg_sim import Simulation, load_scenario
+from hg_sim import Simulation, load_scenario, load_wing
+from hg_sim.analysis.flight_test import flight_test, fly_card
 from hg_sim.judging import judge
 from hg_sim.pilot.autopilot.pilot import Autopilot
 
@@ -42,6 +43,14 @@ def _without_track(options):
 
 
 def flights(all_options):
+    return on_every_core(_without_track, all_options)
+
+
+def card_result(wing):
+    return flight_test(fly_card(load_wing(wing), None, None))
+
+
+def on_every_core(function, arguments):
     # Spawned, since this process may have ROS's threads running.
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(_without_track, all_options))
+        return list(pool.map(function, arguments))

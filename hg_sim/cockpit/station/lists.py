@@ -7,6 +7,7 @@ from collections.abc import Callable
 from nicegui import ui
 
 from hg_common.messages import Report
+from hg_sim.cockpit.debriefing import DEBRIEF_PATH
 from hg_sim.cockpit.lesson import Entry
 from hg_sim.cockpit.station.parts import panel
 from hg_sim.cockpit.view import View
@@ -50,6 +51,7 @@ def devices_panel(view: View) -> Callable[[], None]:
 
 def landings_panel(view: View) -> Callable[[], None]:
     with panel("Landings", "landings"):
+        ui.link("Debrief the last flight", DEBRIEF_PATH, new_tab=True)
         rows = ui.element("div").classes("rows")
     shown: tuple[Entry, ...] | None = None
 

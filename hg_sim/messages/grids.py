@@ -10,18 +10,17 @@ from hg_sim.messages.ground import heights_of
 from hg_sim.terrain.grid import HeightGrid, heights_hash
 from hg_sim.terrain.sites import load_grid
 
-_KEPT = 3
-
 
 class GridStore:
-    def __init__(self) -> None:
+    def __init__(self, kept: int = 3) -> None:
+        self._kept = kept
         self._received: dict[str, NDArray[np.float32]] = {}
 
     def receive(self, image: Message) -> None:
         heights_m = heights_of(image)
         grid_hash = heights_hash(heights_m)
         older = [each for each in self._received.items() if each[0] != grid_hash]
-        self._received = dict([*older, (grid_hash, heights_m)][-_KEPT:])
+        self._received = dict([*older, (grid_hash, heights_m)][-self._kept :])
 
     def grid_for(self, site: Site, grid_hash: str | None) -> HeightGrid:
         """Until the message has come, the site's own file or generator will do."""

@@ -1,0 +1,187 @@
+"""`debrief`: each flight of a bag or an IGC file in figures, and what to talk about first."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from hg_common.verdicts import Verdict
+from hg_sim.analysis import findings
+from hg_sim.analysis.igc import IgcLog
+from hg_sim.analysis.manoeuvres import Arrival, Launch, Stall, arrival_of, launch_of, stalls_of
+from hg_sim.analysis.soaring import Glide, Thermal, glides_in, thermals_in
+from hg_sim.analysis.sorties import Sortie, sorties_of
+from hg_sim.analysis.tracing import airframe_of
+from hg_sim.analysis.track import Track
+from hg_sim.config.site import Site
+from hg_sim.recording.contents import Outage, Recording
+from hg_sim.terrain.grid import HeightGrid
+
+_OPENING_FINDINGS = 4
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    text: str
+    about: str
+    """The title of the flight or the failed launch."""
+
+
+@dataclass
+class Review:
+    """Of a flight or a failed launch. What a recording cannot show is None."""
+
+    title: str
+    student: str
+    wing: str
+    site: str
+    start_s: float
+    start_utc: datetime
+    duration_s: float
+    max_altitude_m: float
+    max_climb_ms: float
+    distance_m: float
+    thermals: list[Thermal]
+    glides: list[Glide]
+    pilot_mass_kg: float | None = None
+    weather: str | None = None
+    flown_by: list[str] | None = None
+    """The sources of control, with the one that flew longest first."""
+    takeoff_run_m: float | None = None
+    launch: Launch | None = None
+    stalls: list[Stall] | None = None
+    landing: Arrival | None = None
+    link_dropouts: list[Outage] | None = None
+    verdicts: list[Verdict] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        return ", ".join(filter(None, (self.title, self.student, self.wing, self.site)))
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A review, with what it takes to draw it."""
+
+    review: Review
+    track: Track
+    flew: bool = True
+    ground: tuple[Site, HeightGrid] | None = None
+
+
+@dataclass(frozen=True)
+class Debrief:
+    name: str
+    chapters: list[Chapter]
+    notes: list[str]
+
+    @property
+    def flights(self) -> list[Review]:
+        return [each.review for each in self.chapters if each.flew]
+
+    @property
+    def failed_launches(self) -> list[Review]:
+        return [each.review for each in self.chapters if not each.flew]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The few that matter most. Of several of one name, the latest stands for all."""
+        latest = {each.name: each for chapter in self.chapters for each in chapter.review.findings}
+        return [latest[name] for name in findings.ORDER if name in latest][:_OPENING_FINDINGS]
+
+    @property
+    def without_findings(self) -> str:
+        """What to say when there are none."""
+        if not self.chapters:
+            return "Nobody flew in this recording."
+        if not any(chapter.review.verdicts for chapter in self.chapters):
+            return "Only the climbs and glides can be judged."
+        return "Nothing to correct."
+
+    @property
+    def students(self) -> dict[str, list[Review]]:
+        by_name: dict[str, list[Review]] = {}
+        for chapter in self.chapters:
+            by_name.setdefault(chapter.review.student, []).append(chapter.review)
+        return by_name
+
+
+def debrief_bag(recording: Recording) -> Debrief:
+    chapters: list[Chapter] = []
+    for sortie in sorties_of(recording):
+        flew = sortie.air is not None
+        number = 1 + sum(each.flew == flew for each in chapters)
+        title = f"Flight {number}" if flew else f"Failed launch {number}"
+        since_s = sortie.run.time_s[0] if sortie.run else sortie.start_s
+        track = sortie.whole.between(since_s, np.nextafter(sortie.end_s, 0.0))
+        ground = sortie.setup.scenario.site, recording.grid_of(sortie.setup)
+        chapters.append(Chapter(_reviewed(recording, sortie, title), track, flew, ground))
+    return Debrief(recording.name, chapters, recording.notes)
+
+
+def debrief_igc(log: IgcLog) -> Debrief:
+    chapters = []
+    for number, track in enumerate(log.flights(), 1):
+        review = _outline(f"Flight {number}", track, log.start_utc)
+        review.student, review.wing, review.site = log.pilot, log.glider, log.site
+        chapters.append(Chapter(review, track))
+    note = (
+        "an IGC file has no airspeed, bar or ground, so the launch, stalls and the landing are "
+        "not checked, and bank is estimated from the track"
+    )
+    return Debrief(log.name, chapters, [*log.notes, note])
+
+
+def _outline(title: str, track: Track, clock_start: datetime) -> Review:
+    thermals, start_s = thermals_in(track), float(track.time_s[0])
+    return Review(
+        title=title,
+        student="",
+        wing="",
+        site="",
+        start_s=start_s,
+        start_utc=clock_start + timedelta(seconds=round(start_s)),
+        duration_s=track.duration_s,
+        max_altitude_m=float(track.altitude_m.max()),
+        max_climb_ms=float(track.vario_ms.max()),
+        distance_m=track.distance_m,
+        thermals=thermals,
+        glides=glides_in(track, thermals),
+    )
+
+
+def _reviewed(recording: Recording, sortie: Sortie, title: str) -> Review:
+    scenario, trace = sortie.setup.scenario, sortie.air or sortie.run or sortie.whole
+    review = _outline(title, trace, scenario.clock_start)
+    review.student, review.pilot_mass_kg = sortie.setup.student, scenario.pilot_mass_kg
+    review.wing, review.site = scenario.wing.name, scenario.site.name
+    review.weather = scenario.weather.name
+    review.start_s, review.duration_s = sortie.start_s, sortie.end_s - sortie.start_s
+    samples = np.bincount(trace.source.astype(int), minlength=len(recording.sources))
+    sources = sorted(recording.sources.items(), key=lambda each: -samples[each[1]])
+    review.flown_by = [name for name, number in sources if samples[number]]
+    review.launch, review.landing = launch_of(sortie), arrival_of(sortie)
+    review.stalls = stalls_of(sortie, review.landing)
+    review.link_dropouts = [
+        each
+        for each in recording.outages
+        if each.start_s <= sortie.end_s and each.start_s + each.duration_s > sortie.start_s
+    ]
+
+    if review.launch:
+        review.takeoff_run_m = review.launch.run_m
+        review.verdicts += findings.launch_verdicts(review.launch, airframe_of(sortie.setup))
+    if sortie.air:
+        review.verdicts += findings.stall_verdicts(review.stalls)
+    else:
+        review.glides = []
+    if review.landing:
+        review.verdicts += findings.landing_verdicts(review.landing, scenario.site.landing)
+    review.verdicts += findings.outage_verdicts(review.link_dropouts)
+    review.findings = [
+        Finding(each.name, f"{each.advice}.", title)
+        for each in findings.findings_among(review.verdicts)
+    ]
+    return review

@@ -1,0 +1,185 @@
+"""What an instructor would say. A cause comes before its effect, and danger before style."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from hg_common.units import KMH_PER_MS, clock
+from hg_common.verdicts import Limit, Verdict, expect
+from hg_sim.analysis.manoeuvres import Arrival, Launch, Stall
+from hg_sim.config.site import LandingField
+from hg_sim.flight import flare as flare_model
+from hg_sim.flight import landing as grades
+from hg_sim.flight.airframe import Airframe
+from hg_sim.judging import TAILWIND_MS
+from hg_sim.recording.contents import Outage
+
+ORDER = (
+    "nose high on the run",
+    "wing tip on the ground",
+    "nose low on the run",
+    "no take-off",
+    "stall in a turn",
+    "stall",
+    "downwind landing",
+    "early flare",
+    "no flare",
+    "late flare",
+    "fast flare",
+    "banked at touchdown",
+    "rough landing",
+    "banked at lift-off",
+    "slow approach",
+    "link drop-out",
+    "outside the field",
+)
+
+_DEGREES = "\N{DEGREE SIGN}"
+_OURS = "hg_sim's rule of thumb"
+_GRADING = "the landing judge's limit for a soft landing"
+_NOSE_MARGIN_DEG = 1.0
+_TURN_DEG = 15.0
+_GOOD_FLARE_M = 1.0
+_TAILWIND = Limit("at most", TAILWIND_MS, "m/s", _OURS)
+_FLARE_HEIGHT = Limit("at most", 2.0, "m", "the model's wing hangs for 1.6 m, and then falls")
+_FLARE_CLIMB = Limit("at most", flare_model.HANG_DROP_M, "m", _FLARE_HEIGHT.source)
+_FLARE_PUSH = Limit("at least", flare_model.PUSH_THRESHOLD, "", "what the model takes for a flare")
+_FLARE_LEAD = Limit("at least", 0.5, "s", _OURS)
+_TOUCHDOWN_BANK = Limit("at most", grades.SOFT_BANK_DEG, _DEGREES, _GRADING)
+_LIFT_OFF_BANK = Limit("at most", _TURN_DEG, _DEGREES, _OURS)
+_APPROACH = Limit("at least", 1.1, "times stall speed", _OURS)
+_NONE = Limit("at most", 0, "", _OURS)
+
+
+def findings_among(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    failed = [each for each in verdicts if each.verdict == "fail"]
+    return sorted(failed, key=lambda each: ORDER.index(each.name))
+
+
+def launch_verdicts(launch: Launch, frame: Airframe) -> Iterator[Verdict]:
+    stall_deg, neutral_deg = map(math.degrees, (frame.stall_alpha_rad, frame.launch_alpha_rad))
+    bank_deg, nose_deg = abs(launch.bank_deg), launch.nose_deg
+    if nose_deg is not None:
+        highest = Limit(
+            "at most", round(stall_deg - _NOSE_MARGIN_DEG, 1), _DEGREES, "the wing's stall angle"
+        )
+        yield highest.judge(
+            "nose high on the run",
+            nose_deg,
+            f"The nose was {nose_deg - neutral_deg:.0f}{_DEGREES} too high on the run: at "
+            f"{nose_deg:.0f}{_DEGREES}, and this wing stalls at {stall_deg:.0f}{_DEGREES}",
+        )
+        lowest_deg = round(neutral_deg - math.degrees(frame.launch_alpha_range_rad) / 3.0, 1)
+        yield Limit("at least", lowest_deg, _DEGREES, _OURS).judge(
+            "nose low on the run",
+            nose_deg,
+            f"The nose was {neutral_deg - nose_deg:.0f}{_DEGREES} too low, "
+            f"and the run took {launch.run_m:.0f} m",
+        )
+    if launch.outcome == "took off":
+        words = f"The wing left the ground with {bank_deg:.0f}{_DEGREES} of bank"
+        yield _LIFT_OFF_BANK.judge("banked at lift-off", bank_deg, words)
+    elif launch.outcome == "wing tip":
+        words = (
+            f"A wing tip met the ground after {launch.run_m:.0f} m, "
+            f"at {bank_deg:.0f}{_DEGREES} of bank"
+        )
+        yield expect("wing tip on the ground", launch.outcome, "took off", _OURS, words)
+    else:
+        words = f"The run ended after {launch.run_m:.0f} m with no take-off"
+        yield expect("no take-off", launch.outcome, "took off", _OURS, words)
+
+
+def stall_verdicts(stalls: Sequence[Stall]) -> Iterator[Verdict]:
+    """A wing that has stalled once may well do so again, so the first is the one to talk about."""
+    turning = [each for each in stalls if abs(each.bank_deg) > _TURN_DEG]
+    straight = [each for each in stalls if each not in turning]
+    for name, found in {"stall in a turn": turning, "stall": straight}.items():
+        yield _NONE.judge(name, len(found), _stall_words(found) if found else "")
+
+
+def landing_verdicts(landing: Arrival, field: LandingField) -> Iterator[Verdict]:
+    along = f"{landing.horizontal_speed_ms * KMH_PER_MS:.0f} km/h"
+    verdicts = [
+        _TAILWIND.judge(
+            "downwind landing",
+            -landing.headwind_ms,
+            f"Landed downwind, with {-landing.headwind_ms:.1f} m/s from behind, "
+            f"and met the ground at {along}",
+        ),
+        *_flare_verdicts(landing, along),
+        _TOUCHDOWN_BANK.judge(
+            "banked at touchdown",
+            landing.bank_deg,
+            f"Touched down with {landing.bank_deg:.0f}{_DEGREES} of bank",
+        ),
+    ]
+    yield from verdicts
+    if not findings_among(verdicts):  # or they have said why
+        words = f"Met the ground at {along} and {landing.vertical_speed_ms:.1f} m/s down: " + (
+            "a crash" if landing.grade == "crash" else "a hard landing"
+        )
+        yield expect("rough landing", landing.grade, "soft", _GRADING, words)
+    yield _APPROACH.judge(
+        "slow approach",
+        landing.approach_speed_ms / landing.stall_speed_ms,
+        f"The approach was at {landing.approach_speed_ms * KMH_PER_MS:.0f} km/h, "
+        f"and the wing stalls at {landing.stall_speed_ms * KMH_PER_MS:.0f}",
+    )
+    yield Limit("at most", field.radius_m, "m", "the field's radius").judge(
+        "outside the field",
+        math.dist((landing.east_m, landing.north_m), (field.east_m, field.north_m)),
+        f"Landed outside the field, {landing.target_distance_m:.0f} m from the target",
+    )
+
+
+def outage_verdicts(outages: Sequence[Outage]) -> Iterator[Verdict]:
+    if outages:
+        longest = max(outages, key=lambda each: each.duration_s)
+        words = (
+            f"The link to {longest.device} was down for {longest.duration_s:.1f} s "
+            f"from {clock(longest.start_s)}, which is the rig's fault and not the pilot's"
+        )
+        yield _NONE.judge("link drop-out", len(outages), words)
+
+
+def _flare_verdicts(landing: Arrival, along: str) -> Iterator[Verdict]:
+    """In a good wind a soft landing needs no flare, and a late one does no harm."""
+    flare, soft = landing.flare, landing.grade == "soft"
+    if flare:
+        yield _FLARE_HEIGHT.judge(
+            "early flare",
+            flare.height_m,
+            f"The flare began {flare.height_m - _GOOD_FLARE_M:.1f} m too high: at "
+            f"{flare.height_m:.1f} m, where {_GOOD_FLARE_M:g} m would have been right",
+        )
+        yield _FLARE_CLIMB.judge(
+            "fast flare",
+            flare.climb_m,
+            f"The flare came with too much speed, at {flare.airspeed_ms * KMH_PER_MS:.0f} km/h, "
+            f"and threw the wing {flare.climb_m:.1f} m back up",
+        )
+    if flare and not soft:
+        yield _FLARE_LEAD.judge(
+            "late flare",
+            flare.before_touchdown_s,
+            f"The flare came too late, {flare.before_touchdown_s:.1f} s before the ground, "
+            f"which was met at {along}",
+        )
+    elif not soft:
+        yield _FLARE_PUSH.judge(
+            "no flare",
+            landing.last_push,
+            f"There was no flare: the bar was {max(0.0, landing.last_push):.0%} out, "
+            f"and the ground was met at {along}",
+        )
+
+
+def _stall_words(stalls: Sequence[Stall]) -> str:
+    first = stalls[0]
+    bank_deg = abs(first.bank_deg)
+    turn = f" in a turn with {bank_deg:.0f}{_DEGREES} of bank" if bank_deg > _TURN_DEG else ""
+    more = f"; {len(stalls) - 1} more followed" if len(stalls) > 1 else ""
+    return (
+        f"The wing stalled{turn} at {clock(first.time_s)}, {first.agl_m:.0f} m above the ground, "
+        f"and lost {first.height_lost_m:.0f} m{more}"
+    )

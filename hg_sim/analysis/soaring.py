@@ -1,0 +1,84 @@
+"""Thermals, and the glides between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hg_sim.analysis.track import Track, rate_of
+
+_TURN_WINDOW_S = 8.0
+_CIRCLING_DPS = 6.0
+_RECENTRING_S = 12.0
+_LEAST_TURN_DEG = 360.0  # a beat along a ridge never turns so far one way
+_SHORTEST_GLIDE_S = 20.0
+_LEAST_LOSS_M = 5.0
+
+
+@dataclass(frozen=True)
+class Thermal:
+    start_s: float
+    duration_s: float
+    gain_m: float
+    climb_ms: float
+    top_m: float
+    bank_deg: float
+    """The median."""
+    turns: float
+    direction: str
+
+
+@dataclass(frozen=True)
+class Glide:
+    start_s: float
+    duration_s: float
+    distance_m: float
+    loss_m: float
+    groundspeed_ms: float
+    glide_ratio: float | None
+    """Over the ground; None if it lost no height to speak of."""
+
+
+def thermals_in(track: Track) -> list[Thermal]:
+    """A thermal is a full circle or more, with a gain in height."""
+    turning_dps = track.averaged(rate_of(track.heading_deg, track.time_s), _TURN_WINDOW_S)
+    circling = np.zeros(len(track), bool)
+    for side in (1.0, -1.0):
+        for turn in track.spans(side * turning_dps > _CIRCLING_DPS, _RECENTRING_S):
+            if side * (turn.heading_deg[-1] - turn.heading_deg[0]) >= _LEAST_TURN_DEG:
+                circling |= (track.time_s >= turn.time_s[0]) & (track.time_s <= turn.time_s[-1])
+    circles = track.spans(circling, _RECENTRING_S)
+    return [_thermal(each) for each in circles if each.altitude_m[-1] > each.altitude_m[0]]
+
+
+def glides_in(track: Track, thermals: list[Thermal]) -> list[Glide]:
+    starts_s = [track.time_s[0], *(each.start_s + each.duration_s for each in thermals)]
+    ends_s = [*(each.start_s for each in thermals), track.time_s[-1]]
+    stretches = map(track.between, starts_s, ends_s)
+    return [_glide(each) for each in stretches if each.duration_s >= _SHORTEST_GLIDE_S]
+
+
+def _thermal(circles: Track) -> Thermal:
+    gain_m = float(circles.altitude_m[-1] - circles.altitude_m[0])
+    turned_deg = np.diff(circles.heading_deg)
+    return Thermal(
+        start_s=float(circles.time_s[0]),
+        duration_s=circles.duration_s,
+        gain_m=gain_m,
+        climb_ms=gain_m / circles.duration_s,
+        top_m=float(circles.altitude_m.max()),
+        bank_deg=float(np.median(np.abs(circles.bank_deg))),
+        turns=float(np.abs(turned_deg).sum() / 360.0),
+        direction="right" if turned_deg.sum() > 0.0 else "left",
+    )
+
+
+def _glide(stretch: Track) -> Glide:
+    loss_m, distance_m = float(stretch.altitude_m[0] - stretch.altitude_m[-1]), stretch.distance_m
+    return Glide(
+        start_s=float(stretch.time_s[0]),
+        duration_s=stretch.duration_s,
+        distance_m=distance_m,
+        loss_m=loss_m,
+        groundspeed_ms=distance_m / stretch.duration_s,
+        glide_ratio=distance_m / loss_m if loss_m >= _LEAST_LOSS_M else None,
+    )

@@ -1,0 +1,121 @@
+"""A recording cut into its flights, and the launches that came to nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from hg_common.units import TICK_HZ
+from hg_sim.analysis.tracing import trace_of
+from hg_sim.analysis.track import Trace
+from hg_sim.flight.events import Event, EventKind
+from hg_sim.messages.documents import Setup
+from hg_sim.recording.contents import Recording
+
+Timed = tuple[float, Event]
+
+_ENDS = (EventKind.TOUCHDOWN, EventKind.TOUCH)
+_AIRBORNE_M = 0.05
+_MOVING_MS = 0.1
+_SAME_RUN_S = 1.0
+_SHORTEST_RUN_M = 3.0
+
+
+@dataclass(frozen=True)
+class Sortie:
+    setup: Setup
+    start_s: float
+    """Of the flight or, where there was none, of the run."""
+    end_s: float
+    events: list[Timed]
+    run: Trace | None
+    """None for an air start."""
+    air: Trace | None
+    """None for a failed launch."""
+    whole: Trace
+    """From the reset before it to the one after."""
+
+    def event(self, kind: EventKind) -> Event | None:
+        """The last of its kind."""
+        return next((event for _, event in reversed(self.events) if event.kind is kind), None)
+
+
+def sorties_of(recording: Recording) -> list[Sortie]:
+    attempts = _attempts(recording.setups)
+    ends = [setups[0].tick for setups in attempts[1:]] + [recording.last_tick]
+    sorties = []
+    for setups, last_tick in zip(attempts, ends, strict=True):
+        if trace := trace_of(recording, setups, last_tick):
+            # An air start has the tick of its reset, and is known by the height that follows.
+            events = [
+                (tick / TICK_HZ, event)
+                for tick, event in recording.events
+                if setups[0].tick < tick <= last_tick and event.kind is not EventKind.AIR_START
+            ]
+            sorties += sorted(_sorties(setups, trace, events), key=lambda each: each.start_s)
+    return sorties
+
+
+def _attempts(setups: list[Setup]) -> list[list[Setup]]:
+    by_reset = groupby(setups, lambda setup: setup.snapshot.reset_tick)
+    attempts = []
+    for _, group in by_reset:  # of several resets in one pause, only the last is flown
+        same = list(group)
+        begun = max((i for i, each in enumerate(same) if each.reason != "weather"), default=0)
+        attempts.append(same[begun:])
+    return attempts
+
+
+def _sorties(setups: list[Setup], trace: Trace, events: list[Timed]) -> Iterator[Sortie]:
+    def sortie(start_s: float, end_s: float, run: Trace | None, air: Trace | None) -> Sortie:
+        since_s = min(start_s, run.time_s[0]) if run else start_s
+        own = [each for each in events if since_s <= each[0] <= end_s]
+        in_force = [each for each in setups if each.tick <= start_s * TICK_HZ] or setups
+        return Sortie(in_force[-1], start_s, end_s, own, run, air, trace)
+
+    flights = list(_flights(setups[0], trace, events))
+    on_foot = np.ones(len(trace), bool)
+    for start_s, end_s, _ in flights:
+        on_foot &= (trace.time_s < start_s) | (trace.time_s > end_s)
+    runs = trace.spans(on_foot & (trace.run > 0) & (trace.groundspeed_ms > _MOVING_MS), _SAME_RUN_S)
+
+    for start_s, end_s, by_foot in flights:
+        air = trace.between(start_s, np.nextafter(end_s, 0.0))
+        yield sortie(start_s, end_s, _take_run(runs, trace, start_s) if by_foot else None, air)
+    for failed_s, event in events:
+        if event.kind is EventKind.LAUNCH_FAILED:
+            run = _take_run(runs, trace, failed_s)
+            yield sortie(float(run.time_s[0]), failed_s, run, None)
+    for run in runs:
+        runs_out = any(0.0 <= run.time_s[0] - end_s < _SAME_RUN_S for _, end_s, _ in flights)
+        if run.distance_m >= _SHORTEST_RUN_M and not runs_out:
+            yield sortie(float(run.time_s[0]), float(run.time_s[-1]), run, None)
+
+
+def _flights(
+    setup: Setup, trace: Trace, events: list[Timed]
+) -> Iterator[tuple[float, float, bool]]:
+    """Start, end, and whether it began on foot. A skip in the launch run is no flight."""
+    start_s, by_foot = None, False
+    if trace.agl_m[0] > _AIRBORNE_M:
+        setup_s, first_s = setup.tick / TICK_HZ, float(trace.time_s[0])
+        start_s = setup_s if first_s - setup_s < _SAME_RUN_S else first_s
+    for time_s, event in events:
+        if event.kind is EventKind.TAKEOFF:
+            start_s, by_foot = time_s, True
+        elif event.kind in _ENDS and start_s is not None:
+            if event.kind is EventKind.TOUCHDOWN:
+                yield start_s, time_s, by_foot
+            start_s = None
+    airborne_s = trace.time_s[trace.agl_m > _AIRBORNE_M]
+    if start_s is not None and len(airborne_s) and airborne_s[-1] > start_s:
+        yield start_s, float(airborne_s[-1]), by_foot
+
+
+def _take_run(runs: list[Trace], trace: Trace, moment_s: float) -> Trace:
+    """The one that ends then, out of the list. A wind can lift or topple a pilot who stands."""
+    for index, run in enumerate(runs):
+        if run.time_s[0] <= moment_s <= run.time_s[-1] + _SAME_RUN_S:
+            return runs.pop(index).between(0.0, moment_s)
+    return trace.between(moment_s - _SAME_RUN_S, moment_s)

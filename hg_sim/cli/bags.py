@@ -1,0 +1,66 @@
+"""What the commands that read a bag share."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from hg_common.errors import InputError, warn
+from hg_common.units import TICK_HZ, clock
+from hg_sim.cli.output import err
+
+if TYPE_CHECKING:
+    from hg_sim.recording.contents import Recording
+
+BagPath = Annotated[Path, Argument(metavar="BAG", help="Its folder, or an .mcap or .db3 file.")]
+BagNamespace = Annotated[
+    str | None, Option(metavar="NS", help="Which simulator, of a bag that holds several.")
+]
+
+_RECORDINGS = (".mcap", ".db3", ".zstd")
+
+
+@contextmanager
+def progress_through(doing: str) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each tick."""
+    with err.status(f"{doing}...") as status:
+
+        def show(tick: int) -> None:
+            if tick % (10 * TICK_HZ) == 0:
+                status.update(f"{doing}, at {clock(tick / TICK_HZ)}")
+
+        yield show
+
+
+def read(path: Path, namespace: str | None, *, every: int = 1, from_s: float = 0.0) -> "Recording":
+    """What is amiss with the bag is told as warnings."""
+    from hg_sim.recording.contents import read_recording
+    from hg_sim.recording.reader import Bag
+
+    with progress_through("Reading") as progress:
+        first_tick = round(seconds(from_s, "--from") * TICK_HZ)
+        bag = Bag(path, namespace)
+        recording = read_recording(bag, every=every, first_tick=first_tick, progress=progress)
+    for note in recording.notes:
+        warn(note)
+    return recording
+
+
+def seconds(value: float, option: str) -> float:
+    if not 0.0 <= value < math.inf:
+        raise InputError(f"{option} should be 0 or more seconds, not {value:g}")
+    return value
+
+
+def spare_recordings(source: Path, *outputs: Path | None) -> None:
+    """A slip of the shell's completion must not cost a flight."""
+    targets = [each.resolve() for each in outputs if each]
+    for target in targets:
+        is_bag = target.suffix.lower() in _RECORDINGS or target.name == "metadata.yaml"
+        if is_bag or target == source.resolve():
+            raise InputError(f"{target}: a recording is never overwritten; name another file")
+        if targets.count(target) > 1:
+            raise InputError(f"{target}: is named twice; give each format a file of its own")

@@ -1,0 +1,98 @@
+"""`hgsim debrief`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from hg_common.errors import InputError, warn
+from hg_common.units import clock
+from hg_sim.cli import bags
+from hg_sim.cli.output import AsJson, err, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from hg_sim.analysis.debrief import Debrief, Review
+
+
+def debrief(
+    recording: Annotated[Path, Argument(help="A bag, or a flight recorder's .igc file.")],
+    *,
+    out: Annotated[Path | None, Option(metavar="FILE.html", help="Write the full report.")] = None,
+    from_s: Annotated[
+        float, Option("--from", metavar="S", help="Leave out a bag's seconds before this.")
+    ] = 0.0,
+    bag_namespace: bags.BagNamespace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what went well and badly in each flight of a recording."""
+    from hg_sim.analysis.debrief import debrief_bag, debrief_igc
+    from hg_sim.analysis.igc import read_igc
+    from hg_sim.analysis.tracing import SAMPLE_EVERY_TICKS
+
+    bags.spare_recordings(recording, out)
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{out}: the report's name should end in .html")
+    if recording.suffix.lower() != ".igc":
+        bag = bags.read(recording, bag_namespace, every=SAMPLE_EVERY_TICKS, from_s=from_s)
+        result = debrief_bag(bag)
+    elif from_s or bag_namespace:
+        raise InputError(f"{recording}: --from and --bag-namespace are for bags, not IGC files")
+    else:
+        result = debrief_igc(read_igc(recording))
+        for note in result.notes:
+            warn(note)
+    if out:
+        from hg_sim.analysis.report.page import write_report
+
+        with err.status("Drawing..."):
+            write_report(result, out)
+    if as_json:
+        keys = ("findings", "flights", "failed_launches", "notes")
+        print_json({key: getattr(result, key) for key in keys})
+    else:
+        _print_summary(result)
+        say(f"The report is in {out}" if out else "For maps and plots, add --out report.html")
+
+
+def _print_summary(result: "Debrief") -> None:
+    several = len(result.chapters) > 1
+    for number, finding in enumerate(result.findings, 1):
+        say(f"{number}. {finding.text}" + (f" ({finding.about})" if several else ""))
+    if not result.findings:
+        say(result.without_findings)
+    for chapter in result.chapters:
+        say("")
+        _print_review(chapter.review, with_findings=several)
+    say("")
+    for student, reviews in result.students.items():
+        if len(grades := [each.landing.grade for each in reviews if each.landing]) > 1:
+            say(f"Landings{' of ' + student if student else ''}: {', '.join(grades)}.")
+
+
+def _print_review(review: "Review", *, with_findings: bool) -> None:
+    say(f"{review.heading}, from {clock(review.start_s)}")
+    if launch := review.launch:
+        say(f"  Launch: {launch.outcome} after {launch.run_m:.0f} m.")
+    if not launch or launch.outcome == "took off":
+        say(
+            f"  Flew {review.distance_m / 1000:.1f} km in {clock(review.duration_s)}, "
+            f"up to {review.max_altitude_m:.0f} m, best vario {review.max_climb_ms:+.1f} m/s."
+        )
+    if review.thermals:
+        print_table(
+            (">  thermal at", ">for", ">gain m", ">climb m/s", ">bank"),
+            (
+                (
+                    clock(each.start_s),
+                    clock(each.duration_s),
+                    f"{each.gain_m:.0f}",
+                    f"{each.climb_ms:.1f}",
+                    f"{each.bank_deg:.0f}",
+                )
+                for each in review.thermals
+            ),
+        )
+    if review.landing:
+        say(f"  Landing {review.landing}.")
+    for finding in review.findings if with_findings else ():
+        say(f"  - {finding.text}")

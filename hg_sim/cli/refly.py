@@ -1,0 +1,137 @@
+"""`hgsim refly`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from hg_common.errors import InputError, warn
+from hg_common.units import TICK_HZ, clock
+from hg_sim.cli import bags, options
+from hg_sim.cli.output import AsJson, err, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from hg_sim.analysis.debrief import Review
+    from hg_sim.analysis.recomputing import Variation
+    from hg_sim.analysis.refly import Comparison
+    from hg_sim.logbook import Flight
+    from hg_sim.recording.contents import Recording
+
+_GAPS_SHOWN = 10
+
+
+def refly(
+    bag: bags.BagPath,
+    *,
+    wing: options.Wing = None,
+    pilot_mass: options.PilotMass = None,
+    wind: options.Wind = None,
+    wind_from: options.WindFrom = None,
+    seed: options.Seed = None,
+    autopilot: Annotated[
+        bool, Option("--autopilot", help="Let the autopilot fly, in place of the inputs.")
+    ] = False,
+    from_s: Annotated[
+        float | None, Option("--from", metavar="S", help="The moment at which it takes over.")
+    ] = None,
+    record: options.Record = None,
+    bag_namespace: bags.BagNamespace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compute a flight again from its recorded inputs, and compare or vary it.
+
+    Unvaried, it exits with 1 unless every tick is identical.
+    """
+    from hg_sim.analysis import refly as reflying
+    from hg_sim.analysis.debrief import debrief_bag
+    from hg_sim.analysis.recomputing import Variation, reasons_to_differ
+    from hg_sim.recording.folders import recording_folder
+
+    if from_s is not None and not autopilot:
+        raise InputError("--from is when the autopilot takes over; add --autopilot")
+    variation = Variation.of(wing, pilot_mass, wind, wind_from, seed)
+    folder = recording_folder(record) if record else None
+    recording = bags.read(bag, bag_namespace)
+    reasons = reasons_to_differ(recording)
+    for reason in reasons:
+        warn(reason)
+    notes = [*recording.notes, *reasons]
+    if autopilot:
+        _finish(recording, from_s, variation, folder, notes if as_json else None)
+        return
+
+    with bags.progress_through("Flying") as progress:
+        result = reflying.refly(recording, variation, bag_folder=folder, progress=progress)
+    recorded = debrief_bag(recording).flights if variation else []
+    if as_json:
+        both = {"recorded_flights": recorded} if variation else {}
+        print_json(vars(result) | both | {"notes": notes})
+    else:
+        if variation:
+            _print_both(recorded, result.flights, "varied")
+        _print_comparison(result, varied=bool(variation))
+    raise typer.Exit(0 if variation or result.identical else 1)
+
+
+def _finish(
+    recording: "Recording",
+    from_s: float | None,
+    variation: "Variation",
+    folder: Path | None,
+    json_notes: list[str] | None,
+) -> None:
+    from hg_sim.analysis.debrief import debrief_bag
+    from hg_sim.analysis.refly import let_autopilot_finish
+
+    at_s = recording.setups[0].tick / TICK_HZ if from_s is None else bags.seconds(from_s, "--from")
+    with err.status("Flying..."):
+        outcome = let_autopilot_finish(recording, at_s, variation, folder)
+    flights = debrief_bag(recording).flights
+    recorded = [each for each in flights if each.start_s + each.duration_s > at_s][:1]
+    if json_notes is None:
+        _print_both(recorded, outcome.flights, "autopilot")
+        say(f"The autopilot took over at {at_s:g} s, and ended {outcome.phase}.")
+    else:
+        uncompared = {"identical": False, "first_difference": None, "notes": json_notes}
+        print_json(vars(outcome) | uncompared | {"recorded_flights": recorded})
+
+
+def _print_both(recorded: list["Review"], again: list["Flight"], label: str) -> None:
+    flights: list[tuple[str, Review | Flight]] = [("recorded", each) for each in recorded]
+    flights += [(label, each) for each in again]
+    print_table(
+        ("flight", ">from", ">until", ">highest m", "landing"),
+        (
+            (
+                name,
+                clock(each.start_s),
+                clock(each.start_s + each.duration_s),
+                f"{each.max_altitude_m:.0f}",
+                str(each.landing or "none; still flying when the inputs ended"),
+            )
+            for name, each in sorted(flights, key=lambda pair: pair[1].start_s)
+        ),
+    )
+
+
+def _print_comparison(result: "Comparison", *, varied: bool) -> None:
+    for gap in result.not_checked[:_GAPS_SHOWN]:
+        say(
+            f"Ticks {gap.first_tick} to {gap.last_tick} ({clock(gap.first_tick / TICK_HZ)} to "
+            f"{clock(gap.last_tick / TICK_HZ)}) cannot be checked: {gap.reason}."
+        )
+    if len(result.not_checked) > _GAPS_SHOWN:
+        say(f"Nor can {len(result.not_checked) - _GAPS_SHOWN} more stretches, which --json lists.")
+    apart = f"The two are at most {result.largest_difference_m:.3g} m apart."
+    if (first := result.first_difference) and not varied:
+        say(
+            f"Different from tick {first.tick} ({first.time_s:.3f} s): {first.field} was "
+            f"{first.recorded!r}, and is computed as {first.computed!r}."
+        )
+    if first:
+        say(apart)
+    elif result.identical:
+        say(f"All {result.ticks} ticks are identical.")
+    elif result.ticks:
+        say(f"The other {result.ticks} ticks are identical.")

@@ -1,0 +1,29 @@
+"""`hgsim replay`."""
+
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from hg_sim.cli import bags, options
+
+
+def replay(
+    bag: bags.BagPath,
+    *,
+    speed: options.Speed = 1.0,
+    start: Annotated[float, Option(metavar="S", help="Start at this second.")] = 0.0,
+    loop: Annotated[bool, Option("--loop", help="At the end, start again.")] = False,
+    rig: options.Rig = None,
+    headless: options.Headless = False,
+    port: options.Port = None,
+    listen: options.Listen = None,
+    namespace: options.Namespace = "/hg",
+    bag_namespace: bags.BagNamespace = None,
+) -> None:
+    """Publish a bag again, to the cockpit and to a rig's instruments. Ctrl-C ends it."""
+    given = options.as_text(locals())
+    from hg_sim.cli.live import run_live
+    from hg_sim.nodes.plan import ReplayOptions, plan_replay
+
+    raise typer.Exit(run_live(ReplayOptions.parse(given), plan_replay))

@@ -1,0 +1,144 @@
+"""Flights with one known fault each, and the figures against the model's own telemetry."""
+
+import math
+
+import numpy as np
+import pytest
+
+from hg_sim import ControlInput
+from hg_sim.analysis.debrief import debrief_bag
+from hg_sim.analysis.sorties import sorties_of
+from support.lessons import flare_at, no_flare, nose_high, recorded, with_pitch
+
+FINAL = {"site": "flat", "air_start": 25}
+WINGS = ["training", "sport"]
+
+
+def stall_in_a_turn(now, own):
+    if now.time_s < 3:
+        return ControlInput(0, 0.6 * (now.bank_deg < 30))
+    return ControlInput(1, 0) if now.time_s < 6 else own
+
+
+def straight_on(now, own):
+    """It holds its heading, and flares as well as it can."""
+    return own if now.agl_m < 3.5 else ControlInput(-0.1, weight_shift=True)
+
+
+def review_of(**attempt):
+    (chapter,) = debrief_bag(recorded(attempt)).chapters
+    return chapter.review
+
+
+@pytest.mark.parametrize("wing", WINGS)
+@pytest.mark.parametrize(
+    ("leading", "attempt"),
+    [
+        ("early flare", FINAL | {"fault": flare_at(3.1)}),
+        ("early flare", FINAL | {"fault": flare_at(5.5)}),
+        ("late flare", FINAL | {"fault": flare_at(0.1)}),
+        ("no flare", FINAL | {"fault": no_flare}),
+        ("downwind landing", FINAL | {"fault": straight_on, "wind": 4, "wind_from": 90}),
+        ("nose high on the run", {"scenario": "first_glide", "fault": nose_high, "duration": 20}),
+        ("stall in a turn", FINAL | {"fault": stall_in_a_turn, "air_start": 70}),
+    ],
+)
+def test_a_fault_leads_the_findings(leading, attempt, wing):
+    assert review_of(**attempt, wing=wing).findings[0].name == leading
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        {"scenario": "first_glide"},
+        {"scenario": "first_glide", "wind": 0},
+        {"scenario": "first_glide", "wind": 5, "wing": "target"},
+        {"scenario": "spot_landing", "wing": "sport"},
+    ],
+)
+def test_a_clean_flight_has_no_finding(attempt):
+    review = review_of(**attempt)
+    assert (review.findings, review.landing.grade, review.thermals) == ([], "soft", [])
+    assert len(review.verdicts) >= 8
+
+
+def test_an_early_flare_is_told_with_its_figure():
+    review = review_of(**FINAL, fault=flare_at(3.1))
+    assert review.landing.flare.height_m == pytest.approx(3.1, abs=0.06)
+    assert review.findings[0].text.startswith("The flare began 2.1 m too high")
+    assert review.stalls == []
+
+
+def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
+    def dropped_wing(now, own):
+        return ControlInput(0, 1, run=True)
+
+    def nose_down(now, own):
+        return with_pitch(own, -1) if now.time_s < 5 else ControlInput()
+
+    debrief = debrief_bag(
+        recorded(
+            {"scenario": "first_glide", "fault": nose_down, "duration": 9, "wind": 0},
+            {"scenario": "crosswind_launch", "fault": dropped_wing, "wind": 9, "duration": 5},
+        )
+    )
+    assert debrief.flights == []
+    assert [each.launch.outcome for each in debrief.failed_launches] == ["gave up", "wing tip"]
+    assert debrief.failed_launches[0].findings[0].name == "nose low on the run"
+
+
+def test_the_trace_agrees_with_the_telemetry_that_it_never_saw():
+    told = {}
+
+    def weaving(now, own):
+        told[round(now.time_s * 120)] = now
+        return ControlInput(-0.2 + 0.3 * math.sin(now.time_s), 0.6 * math.cos(now.time_s / 2))
+
+    attempt = {"wing": "sport", "weather": "medium", "air_start": 400, "duration": 30}
+    (sortie,) = sorties_of(recorded(attempt | {"fault": weaving}))
+    air = sortie.air[5:-5]
+    truth = [told[round(time_s * 120)] for time_s in air.time_s]
+    exact = dict.fromkeys(("agl_m", "airspeed_ms", "vario_ms", "density_kgm3"), 1e-3)
+    for name, tolerance in (exact | {"bank_deg": 0.5, "alpha_deg": 2.0}).items():
+        wanted = [getattr(now, name) for now in truth]
+        assert getattr(air, name) == pytest.approx(wanted, abs=tolerance), name
+    assert np.abs(air.load_factor - [now.load_factor_raw for now in truth]).mean() < 0.01
+    headings_deg = np.unwrap([now.heading_deg for now in truth], period=360)
+    assert np.ptp(air.heading_deg - headings_deg) < 2
+
+
+def test_a_steady_glide_has_the_ratio_of_the_polar():
+    review = review_of(site="flat", air_start=60, fault=straight_on, duration=40)
+    (glide,) = review.glides
+    assert glide.glide_ratio == pytest.approx(glide.groundspeed_ms * 40 / glide.loss_m, rel=0.01)
+    assert glide.glide_ratio == pytest.approx(9, abs=0.3)
+
+
+def test_circles_in_lift_are_a_thermal_and_circles_in_still_air_are_not():
+    def circling(now, own):
+        return ControlInput(0.1, 0.05 * (-30 - now.bank_deg)) if now.time_s > 2 else own
+
+    core = {"east_m": -20, "north_m": -20, "strength_ms": 4, "radius_m": 300}
+    attempt = {"site": "flat", "air_start": 400, "duration": 70, "fault": circling}
+    assert review_of(**attempt).thermals == []
+    review = review_of(**attempt, changes={"fixed_thermals": [core]})
+    (thermal,) = review.thermals
+    assert (thermal.direction, thermal.bank_deg) == ("left", pytest.approx(30, abs=1))
+    assert thermal.duration_s > 62
+    assert thermal.gain_m == pytest.approx(review.max_altitude_m - 400, rel=0.1)
+
+
+def test_each_student_has_his_flights_and_the_latest_fault_of_a_kind_opens_the_debrief():
+    debrief = debrief_bag(
+        recorded(
+            FINAL | {"student": "A", "fault": no_flare},
+            FINAL | {"student": "B", "fault": flare_at(3)},
+            FINAL | {"student": "A", "fault": no_flare},
+        )
+    )
+    titles = {name: [each.title for each in own] for name, own in debrief.students.items()}
+    assert titles == {"A": ["Flight 1", "Flight 3"], "B": ["Flight 2"]}
+    assert [(each.name, each.about) for each in debrief.findings][:2] == [
+        ("early flare", "Flight 2"),
+        ("no flare", "Flight 3"),
+    ]

@@ -1,0 +1,141 @@
+"""What the live graph records, computed again, resumed and replayed."""
+
+import json
+import os
+import resource
+import signal
+
+import pytest
+import yaml
+
+from hg_common import topics
+from hg_common.messages import control_of, tick_of, vector_of
+from hg_sim.recording.reader import Bag
+from support.commands import hgsim, refusal, report
+from support.graph import flying
+from support.ptys import BAR_INPUT, PtyDevice
+from support.waiting import wait_for
+
+
+def write_rig(folder, **device):
+    path = folder / "rig.yaml"
+    path.write_text(yaml.safe_dump({"devices": [device | {"port": str(folder / device["name"])}]}))
+    return path
+
+
+def fly_on(probe, seconds):
+    until_s = probe.status()["time_s"] + seconds
+    return probe.status(lambda now: now["time_s"] >= until_s)
+
+
+def places(bag):
+    odometry = Bag(bag).read(topics.FLIGHT_ODOM)
+    return {tick_of(each): vector_of(each.pose.pose.position) for _, each in odometry}
+
+
+@pytest.fixture(scope="module")
+def eventful(tmp_path_factory):
+    """Steered over a pty in strong weather, with all that can happen in a lesson."""
+    folder = tmp_path_factory.mktemp("eventful")
+    rig = write_rig(folder, name="bar", input=BAR_INPUT)
+    options = ("--weather", "strong", "--wing", "sport", "--air-start", 300, "--rig", rig)
+    with PtyDevice(folder / "bar", b"400,600,0\r\n") as bar, flying(folder, *options) as running:
+        flight, probe = running
+        probe.status(lambda now: now["source"] == "rig" and now["time_s"] > 2)
+        probe.call(topics.PAUSE_SERVICE, True)
+        bar.line = b"450,380,0\r\n"
+        probe.status(lambda now: now["paused"])
+        probe.call(topics.PAUSE_SERVICE, False)
+        assert probe.set("atmosphere", "wind_ms", 7.5).successful
+        probe.setup(lambda setup: setup["reason"] == "weather")
+        fly_on(probe, 1)
+        probe.call(topics.RESET_SERVICE)
+        fly_on(probe, 1)
+        bar.unplug()
+        probe.health("serial_bridge: bar", lambda health: health.level == "ERROR")
+        fly_on(probe, 1)
+        bar.plug()
+        probe.health("serial_bridge: bar", lambda health: health.level == "OK")
+        fly_on(probe, 1)
+    return flight.bag
+
+
+def test_a_live_flight_reflies_identical_and_its_drop_out_is_debriefed(eventful):
+    result = report("refly", eventful)
+    assert (result["identical"], result["ticks"]) == (True, max(places(eventful)))
+    first, second = report("debrief", eventful)["flights"]
+    assert (first["flown_by"][0], first["link_dropouts"]) == ("rig", [])
+    (dropout,) = second["link_dropouts"]
+    assert (dropout["device"], dropout["duration_s"] >= 1) == ("bar", True)
+    assert "link drop-out" in [each["name"] for each in second["findings"]]
+
+
+def test_a_resumed_flight_starts_there_and_each_reset_goes_back_there(eventful, tmp_path):
+    with flying(tmp_path, "--resume", eventful, "--at", 1.5) as (flight, probe):
+        fly_on(probe, 0.5)
+        probe.call(topics.RESET_SERVICE)
+        again = probe.setup(lambda setup: setup["reason"] == "reset")
+        fly_on(probe, 0.5)
+    first, *_ = (json.loads(text.data) for _, text in Bag(flight.bag).read(topics.FLIGHT_SETUP))
+    for setup in (first, again):
+        there = tuple(
+            setup["snapshot"]["flight"][key] for key in ("east_m", "north_m", "altitude_m")
+        )
+        assert there == places(eventful)[180]
+    assert first["tick"] == 0
+    assert report("refly", flight.bag)["identical"]
+    assert "it ends at" in refusal("fly", "--headless", "--resume", eventful, "--at", 999)
+    assert "give both" in refusal("fly", "--headless", "--resume", eventful)
+
+
+def test_a_replay_drives_an_instrument_loops_and_sends_no_control(eventful, tmp_path):
+    rig = write_rig(tmp_path, name="tablet", output={"profile": "lk8ex1"})
+    options = (eventful, "--rig", rig, "--start", 1, "--speed", 2, "--loop")
+    recorded = places(eventful)
+    with (
+        PtyDevice(tmp_path / "tablet") as tablet,
+        flying(tmp_path, *options, command="replay") as (replay, probe),
+    ):
+        heard, control = probe.heard(topics.FLIGHT_ODOM), probe.heard(topics.CONTROL)
+        probe.next(topics.FLIGHT_ODOM, lambda odometry: tick_of(odometry) > 240)
+        probe.next(topics.FLIGHT_CONTROL, lambda joy: control_of(joy).roll < 0)
+        wait_for(lambda: tick_of(heard[-1]) == max(recorded) or tick_of(heard[-1]) < 240)
+        probe.next(topics.FLIGHT_ODOM, lambda odometry: 130 < tick_of(odometry) < 360)
+        assert any(line.startswith("$LK8EX1") for line in tablet.lines())
+
+        probe.call(topics.PAUSE_SERVICE, True)
+        held = probe.status(lambda now: now["paused"])
+        assert (probe.status()["time_s"], held["pilot"]) == (held["time_s"], "replay")
+        assert min(map(tick_of, heard)) == 120
+        assert all(vector_of(each.pose.pose.position) == recorded[tick_of(each)] for each in heard)
+        assert control == []
+        assert replay.stop() == 0
+    assert replay.nodes() == {}
+
+
+def test_a_replay_ends_with_its_bag(eventful):
+    namespace = f"/replay_{os.getpid()}"
+    told = hgsim("replay", eventful, "--headless", "--speed", 4, "--namespace", namespace).stdout
+    assert "Reset." in told
+    assert "it ends at" in refusal("replay", eventful, "--headless", "--start", 999)
+
+
+@pytest.mark.parametrize("fate", ["killed", "out of space"])
+def test_the_flight_outlives_its_recorder_and_the_bag_reads_to_its_last_second(tmp_path, fate):
+    with flying(tmp_path, "--site", "flat", "--air-start", 300) as (flight, probe):
+        fly_on(probe, 3)
+        (file,), recorder = flight.bag.glob("*.mcap"), flight.nodes()["recorder"]
+        size = file.stat().st_size
+        wait_for(lambda: file.stat().st_size > size)
+        recorded_s = max(places(flight.bag)) / 120
+        if fate == "killed":
+            os.kill(recorder, signal.SIGKILL)
+        else:
+            resource.prlimit(recorder, resource.RLIMIT_FSIZE, (file.stat().st_size + 999,) * 2)
+            probe.health("recorder", lambda health: "has stopped" in health.message)
+        fly_on(probe, 2)
+    assert flight.wait() == 0
+    assert "cut short" in flight.output
+    result = report("refly", flight.bag)
+    assert (result["identical"], "cut short" in result["notes"][0]) == (True, True)
+    assert result["ticks"] / 120 >= recorded_s - 0.1 > 2
