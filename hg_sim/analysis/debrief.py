@@ -87,9 +87,19 @@ class Debrief:
 
     @property
     def findings(self) -> list[Finding]:
-        """The few that matter most. Of several of one name, the latest stands for all."""
-        latest = {each.name: each for chapter in self.chapters for each in chapter.review.findings}
-        return [latest[name] for name in findings.ORDER if name in latest][:_OPENING_FINDINGS]
+        """The few that matter most: any flight's first before another's second.
+
+        Of several of one name, the latest stands for all.
+        """
+        ranked = [
+            (place, findings.ORDER.index(finding.name), -number, finding)
+            for number, chapter in enumerate(self.chapters)
+            for place, finding in enumerate(chapter.review.findings)
+        ]
+        by_name: dict[str, Finding] = {}
+        for *_, finding in sorted(ranked):
+            by_name.setdefault(finding.name, finding)
+        return list(by_name.values())[:_OPENING_FINDINGS]
 
     @property
     def without_findings(self) -> str:

@@ -34,7 +34,7 @@ _CIRCLE = Limit("at least", 360.0, "\N{DEGREE SIGN}", _SOURCE)
 _LONGEST_FLIGHT_TICKS = 1800 * TICK_HZ
 _SEGMENT_S = 4.0
 _STRAIGHT_DEG = 5.0
-_STEADY_SPEED_SHARE = 0.05
+_STEADY_SPEED_SHARE = 0.03
 _STEADY_LOAD = 0.05
 _CLEAR_OF_GROUND_M = 5.0
 _SAME_POINT_KMH = 5.0
@@ -161,10 +161,11 @@ def _polar(airborne: list[tuple[Trace, Airframe]]) -> list[PolarPoint]:
     by_speed: dict[int, list[tuple[float, float, float]]] = {}
     for air, frame in airborne:
         for segment in _steady_segments(air):
-            airspeed_ms, density_kgm3 = segment.airspeed_ms.mean(), segment.density_kgm3.mean()
-            predicted_ms = frame.steady_glide(airspeed_ms, density_kgm3).sink_ms
+            load = _whole_load(segment)  # never quite 1, and a polar scales with it as with mass
+            airspeed_ms = segment.airspeed_ms.mean() / math.sqrt(load)
+            predicted_ms = frame.steady_glide(airspeed_ms, segment.density_kgm3.mean()).sink_ms
             speed_kmh = airspeed_ms * KMH_PER_MS
-            row = speed_kmh, segment.still_air_sink_ms.mean(), predicted_ms
+            row = speed_kmh, segment.still_air_sink_ms.mean() / load**1.5, predicted_ms
             by_speed.setdefault(round(speed_kmh / _SAME_POINT_KMH), []).append(row)
     points = []
     for _, rows in sorted(by_speed.items()):
@@ -181,11 +182,12 @@ def _steady_segments(air: Trace) -> Iterator[Trace]:
     for straight in air.spans(calm & (air.airspeed_ms > air.stall_speed_ms)):
         for start_s in np.arange(straight.time_s[0], straight.time_s[-1] - _SEGMENT_S, _SEGMENT_S):
             segment = straight.between(start_s, start_s + _SEGMENT_S)
-            steady = np.ptp(segment.airspeed_ms) < _STEADY_SPEED_SHARE * segment.airspeed_ms.mean()
-            # In a steep glide, lift and drag share the weight.
-            drag_share = segment.still_air_sink_ms.mean() / segment.airspeed_ms.mean()
-            if (
-                steady
-                and abs(math.hypot(segment.load_factor.mean(), drag_share) - 1.0) < _STEADY_LOAD
-            ):
+            steady = segment.airspeed_ms.std() < _STEADY_SPEED_SHARE * segment.airspeed_ms.mean()
+            if steady and abs(_whole_load(segment) - 1.0) < _STEADY_LOAD:
                 yield segment
+
+
+def _whole_load(segment: Trace) -> float:
+    """In a glide, lift and drag share the weight."""
+    drag = segment.still_air_sink_ms.mean() / segment.airspeed_ms.mean()
+    return math.hypot(segment.load_factor.mean(), drag)

@@ -11,7 +11,7 @@ _CIRCLING_DPS = 6.0
 _RECENTRING_S = 12.0
 _LEAST_TURN_DEG = 360.0  # a beat along a ridge never turns so far one way
 _SHORTEST_GLIDE_S = 20.0
-_LEAST_LOSS_M = 5.0
+_LEAST_CHANGE_M = 5.0
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def thermals_in(track: Track) -> list[Thermal]:
         for turn in track.spans(side * turning_dps > _CIRCLING_DPS, _RECENTRING_S):
             if side * (turn.heading_deg[-1] - turn.heading_deg[0]) >= _LEAST_TURN_DEG:
                 circling |= (track.time_s >= turn.time_s[0]) & (track.time_s <= turn.time_s[-1])
-    circles = track.spans(circling, _RECENTRING_S)
-    return [_thermal(each) for each in circles if each.altitude_m[-1] > each.altitude_m[0]]
+    circles = map(_thermal, track.spans(circling, _RECENTRING_S))
+    return [each for each in circles if each.gain_m >= _LEAST_CHANGE_M]
 
 
 def glides_in(track: Track, thermals: list[Thermal]) -> list[Glide]:
@@ -80,5 +80,5 @@ def _glide(stretch: Track) -> Glide:
         distance_m=distance_m,
         loss_m=loss_m,
         groundspeed_ms=distance_m / stretch.duration_s,
-        glide_ratio=distance_m / loss_m if loss_m >= _LEAST_LOSS_M else None,
+        glide_ratio=distance_m / loss_m if loss_m >= _LEAST_CHANGE_M else None,
     )

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hg_sim.analysis.debrief import Review
     from hg_sim.analysis.recomputing import Variation
     from hg_sim.analysis.refly import Comparison
+    from hg_sim.judging import Landing
     from hg_sim.logbook import Flight
     from hg_sim.recording.contents import Recording
 
@@ -101,18 +102,25 @@ def _print_both(recorded: list["Review"], again: list["Flight"], label: str) -> 
     flights: list[tuple[str, Review | Flight]] = [("recorded", each) for each in recorded]
     flights += [(label, each) for each in again]
     print_table(
-        ("flight", ">from", ">until", ">highest m", "landing"),
+        ("flight", ">from", ">until", ">top m", "landing", ">down m/s", ">along m/s", ">target m"),
         (
             (
                 name,
                 clock(each.start_s),
                 clock(each.start_s + each.duration_s),
                 f"{each.max_altitude_m:.0f}",
-                str(each.landing or "none; still flying when the inputs ended"),
+                *_landing_cells(each.landing),
             )
             for name, each in sorted(flights, key=lambda pair: pair[1].start_s)
         ),
     )
+
+
+def _landing_cells(landing: "Landing | None") -> list[str]:
+    if not landing:
+        return ["not yet"]
+    speeds = (f"{each:.1f}" for each in (landing.vertical_speed_ms, landing.horizontal_speed_ms))
+    return [landing.grade, *speeds, f"{landing.target_distance_m:.0f}"]
 
 
 def _print_comparison(result: "Comparison", *, varied: bool) -> None:

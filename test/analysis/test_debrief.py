@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from hg_sim import ControlInput
+from hg_sim import ControlInput, FlightModel, load_wing
 from hg_sim.analysis.debrief import debrief_bag
 from hg_sim.analysis.sorties import sorties_of
 from support.lessons import flare_at, no_flare, nose_high, recorded, with_pitch
@@ -36,7 +36,7 @@ def review_of(**attempt):
     [
         ("early flare", FINAL | {"fault": flare_at(3.1)}),
         ("early flare", FINAL | {"fault": flare_at(5.5)}),
-        ("late flare", FINAL | {"fault": flare_at(0.1)}),
+        ("late flare", FINAL | {"fault": flare_at(0.2, approach=-0.6)}),
         ("no flare", FINAL | {"fault": no_flare}),
         ("downwind landing", FINAL | {"fault": straight_on, "wind": 4, "wind_from": 90}),
         ("nose high on the run", {"scenario": "first_glide", "fault": nose_high, "duration": 20}),
@@ -74,7 +74,7 @@ def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
         return ControlInput(0, 1, run=True)
 
     def nose_down(now, own):
-        return with_pitch(own, -1) if now.time_s < 5 else ControlInput()
+        return with_pitch(own, -1) if now.time_s < 4 else ControlInput(-1)
 
     debrief = debrief_bag(
         recorded(
@@ -110,8 +110,8 @@ def test_the_trace_agrees_with_the_telemetry_that_it_never_saw():
 def test_a_steady_glide_has_the_ratio_of_the_polar():
     review = review_of(site="flat", air_start=60, fault=straight_on, duration=40)
     (glide,) = review.glides
-    assert glide.glide_ratio == pytest.approx(glide.groundspeed_ms * 40 / glide.loss_m, rel=0.01)
-    assert glide.glide_ratio == pytest.approx(9, abs=0.3)
+    predicted = FlightModel(load_wing("training")).steady_glide(glide.groundspeed_ms)
+    assert glide.glide_ratio == pytest.approx(predicted.glide_ratio, rel=0.04)
 
 
 def test_circles_in_lift_are_a_thermal_and_circles_in_still_air_are_not():

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hg_common.verdicts import is_go
-from hg_sim import load_wing
+from hg_sim import ControlInput, load_wing
 from hg_sim.analysis.flight_test import flight_test, fly_card
 from hg_sim.config.catalogue import WINGS
 from support.commands import hgsim
@@ -52,7 +52,11 @@ def test_a_fifth_more_sink_is_a_warning_and_a_faster_stall_fails():
 
 
 def test_rising_and_gusting_air_is_corrected_for_and_what_was_not_flown_is_not_passed():
-    result = flight_test(recorded({"weather": "ridge", "air_start": 80, "duration": 120}))
+    def straight_out(now, own):
+        return ControlInput(-0.3, -0.1 * now.bank_deg)
+
+    gusty = {"weather": "ridge", "air_start": 80, "duration": 120, "fault": straight_out}
+    result = flight_test(recorded(gusty))
     assert result.polar
     assert max(abs(point.error_pct) for point in result.polar) < 5
     unchecked = {name for name, each in outcomes(result.verdicts).items() if each == "not checked"}

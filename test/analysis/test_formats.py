@@ -12,7 +12,7 @@ import aerofiles
 import libigc
 import pytest
 
-from hg_sim import InputError
+from hg_sim import ControlInput, InputError
 from hg_sim.analysis.debrief import debrief_bag, debrief_igc
 from hg_sim.analysis.export import write_igc
 from hg_sim.analysis.igc import read_igc
@@ -26,9 +26,13 @@ BEFORE_MIDNIGHT = datetime(2025, 12, 31, 23, 58, tzinfo=UTC)
 
 @pytest.fixture(scope="module")
 def soared(tmp_path_factory):
-    """Four minutes into a thermal and across midnight, as a debrief and an IGC file."""
-    changes = {"start_utc": BEFORE_MIDNIGHT}
-    recording = recorded({"scenario": "thermal_centring", "duration": 240, "changes": changes})
+    """Four minutes, through a thermal and across midnight, as a debrief and an IGC file."""
+    attempt = {"scenario": "thermal_centring", "duration": 240}
+    recording = recorded(
+        attempt
+        | {"changes": {"start_utc": BEFORE_MIDNIGHT}}
+        | {"fault": lambda now, own: own if now.time_s < 190 else ControlInput(weight_shift=True)}
+    )
     path = tmp_path_factory.mktemp("soared") / "flight.igc"
     write_igc(*sorties_of(recording), path)
     return debrief_bag(recording).flights[0], path

@@ -49,13 +49,13 @@ def with_pitch(control, pitch):
     return ControlInput(pitch, control.roll, turn=control.turn, run=control.run)
 
 
-def flare_at(height_m):
+def flare_at(height_m, approach=0):
     """For an air start."""
 
     def fault(now, own):
         if now.agl_m < height_m or now.stalled or now.flare_amount > 0.1:
             return with_pitch(own, 1)
-        return with_pitch(own, 0)
+        return with_pitch(own, approach)
 
     return fault
 

@@ -117,7 +117,7 @@ def _picture(heights_m: Series, grid: HeightGrid, pixel_m: float, contour_m: flo
     light = (sun_up - east * sun_east - north * sun_north) / np.sqrt(1.0 + east**2 + north**2)
     relief_m = max(float(grid.heights_m.max()) - grid.lowest_m, 1.0)
     colours = LAND_COLOURS((heights_m - grid.lowest_m) / relief_m)[..., :3]
-    colours *= (0.45 + 0.55 * light.clip(0.0) / sun_up)[..., None]
+    colours *= (0.5 + 0.58 * light.clip(0.0))[..., None]
     level = np.floor(heights_m / contour_m + 1e-6)
     colours[1:, 1:][(level[1:, 1:] != level[:-1, 1:]) | (level[1:, 1:] != level[1:, :-1])] *= (
         _CONTOUR_SHADE

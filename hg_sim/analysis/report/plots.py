@@ -28,9 +28,10 @@ def whole_flight(chapter: Chapter) -> list[Chart]:
     plot = partial(chart, x=track.time_s, size=_WIDE, x_label=clock, marks=marks)
     heights = [Line("glider", "first", track.altitude_m)]
     speeds = [Line("over the ground", "faint", track.groundspeed_ms * KMH_PER_MS)]
-    own = []
+    clearance, own = [], []
     if isinstance(track, Trace):
         heights.insert(0, Line("ground", "ground", track.altitude_m - track.agl_m))
+        clearance = [plot("Height over the ground, m", lines=[Line("", "first", track.agl_m)])]
         speeds += _airspeeds(track)
         own = [
             plot("Load, g", lines=[Line("", "first", track.load_factor)], includes=(0.5, 1.5)),
@@ -38,6 +39,7 @@ def whole_flight(chapter: Chapter) -> list[Chart]:
         ]
     return [
         plot("Altitude, m", lines=heights, includes=(), size=_TALL),
+        *clearance,
         plot("Speed, km/h", lines=speeds),
         plot("Vario, m/s", lines=[Line("", "first", track.vario_ms)], includes=(-2.0, 1.0)),
         plot(
