@@ -43,7 +43,9 @@ def thermals_in(track: Track) -> list[Thermal]:
     turning_dps = track.averaged(rate_of(track.heading_deg, track.time_s), _TURN_WINDOW_S)
     circling = np.zeros(len(track), bool)
     for side in (1.0, -1.0):
-        for turn in track.spans(side * turning_dps > _CIRCLING_DPS, _RECENTRING_S):
+        for turn in map(
+            _best_climb, track.spans(side * turning_dps > _CIRCLING_DPS, _RECENTRING_S)
+        ):
             if side * (turn.heading_deg[-1] - turn.heading_deg[0]) >= _LEAST_TURN_DEG:
                 circling |= (track.time_s >= turn.time_s[0]) & (track.time_s <= turn.time_s[-1])
     circles = map(_thermal, track.spans(circling, _RECENTRING_S))
@@ -55,6 +57,12 @@ def glides_in(track: Track, thermals: list[Thermal]) -> list[Glide]:
     ends_s = [*(each.start_s for each in thermals), track.time_s[-1]]
     stretches = map(track.between, starts_s, ends_s)
     return [_glide(each) for each in stretches if each.duration_s >= _SHORTEST_GLIDE_S]
+
+
+def _best_climb(turn: Track) -> Track:
+    """Without the circles in sink before or after it."""
+    top = int((turn.altitude_m - np.minimum.accumulate(turn.altitude_m)).argmax())
+    return turn[int(turn.altitude_m[: top + 1].argmin()) : top + 1]
 
 
 def _thermal(circles: Track) -> Thermal:

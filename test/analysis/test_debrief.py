@@ -36,7 +36,8 @@ def review_of(**attempt):
     [
         ("early flare", FINAL | {"fault": flare_at(3.1)}),
         ("early flare", FINAL | {"fault": flare_at(5.5)}),
-        ("late flare", FINAL | {"fault": flare_at(0.2, approach=-0.6)}),
+        ("late flare", FINAL | {"fault": flare_at(0.03)}),
+        ("fast flare", FINAL | {"fault": flare_at(1, approach=-0.7)}),
         ("no flare", FINAL | {"fault": no_flare}),
         ("downwind landing", FINAL | {"fault": straight_on, "wind": 4, "wind_from": 90}),
         ("nose high on the run", {"scenario": "first_glide", "fault": nose_high, "duration": 20}),
@@ -71,7 +72,7 @@ def test_an_early_flare_is_told_with_its_figure():
 
 def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
     def dropped_wing(now, own):
-        return ControlInput(0, 1, run=True)
+        return ControlInput(0.3, 1)
 
     def nose_down(now, own):
         return with_pitch(own, -1) if now.time_s < 4 else ControlInput(-1)
@@ -79,7 +80,7 @@ def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
     debrief = debrief_bag(
         recorded(
             {"scenario": "first_glide", "fault": nose_down, "duration": 9, "wind": 0},
-            {"scenario": "crosswind_launch", "fault": dropped_wing, "wind": 9, "duration": 5},
+            {"scenario": "first_glide", "fault": dropped_wing, "wind": 9, "wind_from": 190},
         )
     )
     assert debrief.flights == []

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hg_common.verdicts import is_go
-from hg_sim import ControlInput, load_wing
+from hg_sim import ControlInput, load_scenario, load_wing
 from hg_sim.analysis.flight_test import flight_test, fly_card
 from hg_sim.config.catalogue import WINGS
 from support.commands import hgsim
@@ -55,7 +55,8 @@ def test_rising_and_gusting_air_is_corrected_for_and_what_was_not_flown_is_not_p
     def straight_out(now, own):
         return ControlInput(-0.3, -0.1 * now.bank_deg)
 
-    gusty = {"weather": "ridge", "air_start": 80, "duration": 120, "fault": straight_out}
+    weather = load_scenario(weather="ridge").weather.replace(turbulence=0.1)
+    gusty = {"weather": weather, "air_start": 80, "duration": 60, "fault": straight_out}
     result = flight_test(recorded(gusty))
     assert result.polar
     assert max(abs(point.error_pct) for point in result.polar) < 5
