@@ -26,6 +26,7 @@ class Finding:
     text: str
     about: str
     """The title of the flight or the failed launch."""
+    student: str
 
 
 @dataclass
@@ -108,6 +109,8 @@ class Debrief:
             return "Nobody flew in this recording."
         if not any(chapter.review.verdicts for chapter in self.chapters):
             return "Only the climbs and glides can be judged."
+        if not all(flight.landing for flight in self.flights):
+            return "Nothing to correct, as far as it goes: not every flight has its landing."
         return "Nothing to correct."
 
     @property
@@ -191,7 +194,7 @@ def _reviewed(recording: Recording, sortie: Sortie, title: str) -> Review:
         review.verdicts += findings.landing_verdicts(review.landing, scenario.site.landing)
     review.verdicts += findings.outage_verdicts(review.link_dropouts)
     review.findings = [
-        Finding(each.name, f"{each.advice}.", title)
+        Finding(each.name, f"{each.advice}.", title, review.student)
         for each in findings.findings_among(review.verdicts)
     ]
     return review

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hg_common.units import KMH_PER_MS, clock
 from hg_common.verdicts import Limit, Verdict, expect
-from hg_sim.analysis.manoeuvres import Arrival, Launch, Stall
+from hg_sim.analysis.manoeuvres import TURN_DEG, Arrival, Launch, Stall
 from hg_sim.config.site import LandingField
 from hg_sim.flight import flare as flare_model
 from hg_sim.flight import landing as grades
@@ -18,8 +18,10 @@ ORDER = (
     "wing tip on the ground",
     "nose low on the run",
     "no take-off",
+    "nose high after lift-off",
     "stall in a turn",
     "stall",
+    "turned into the ground",
     "downwind landing",
     "early flare",
     "no flare",
@@ -36,8 +38,8 @@ ORDER = (
 _DEGREES = "\N{DEGREE SIGN}"
 _OURS = "hg_sim's rule of thumb"
 _GRADING = "the landing judge's limit for a soft landing"
+_STALL_ANGLE = "the wing's stall angle"
 _NOSE_MARGIN_DEG = 1.0
-_TURN_DEG = 15.0
 _GOOD_FLARE_M = 1.0
 _TAILWIND = Limit("at most", TAILWIND_MS, "m/s", _OURS)
 _FLARE_HEIGHT = Limit("at most", 2.0, "m", "the model's wing hangs for 1.6 m, and then falls")
@@ -45,7 +47,8 @@ _FLARE_CLIMB = Limit("at most", flare_model.HANG_DROP_M, "m", _FLARE_HEIGHT.sour
 _FLARE_PUSH = Limit("at least", flare_model.PUSH_THRESHOLD, "", "what the model takes for a flare")
 _FLARE_LEAD = Limit("at least", 0.5, "s", _OURS)
 _TOUCHDOWN_BANK = Limit("at most", grades.SOFT_BANK_DEG, _DEGREES, _GRADING)
-_LIFT_OFF_BANK = Limit("at most", _TURN_DEG, _DEGREES, _OURS)
+_CRASH_BANK = Limit("at most", grades.CRASH_BANK_DEG, _DEGREES, "the landing judge's limit")
+_LIFT_OFF_BANK = Limit("at most", TURN_DEG, _DEGREES, _OURS)
 _APPROACH = Limit("at least", 1.1, "times stall speed", _OURS)
 _NONE = Limit("at most", 0, "", _OURS)
 
@@ -59,9 +62,7 @@ def launch_verdicts(launch: Launch, frame: Airframe) -> Iterator[Verdict]:
     stall_deg, neutral_deg = map(math.degrees, (frame.stall_alpha_rad, frame.launch_alpha_rad))
     bank_deg, nose_deg = abs(launch.bank_deg), launch.nose_deg
     if nose_deg is not None:
-        highest = Limit(
-            "at most", round(stall_deg - _NOSE_MARGIN_DEG, 1), _DEGREES, "the wing's stall angle"
-        )
+        highest = Limit("at most", round(stall_deg - _NOSE_MARGIN_DEG, 1), _DEGREES, _STALL_ANGLE)
         yield highest.judge(
             "nose high on the run",
             nose_deg,
@@ -75,7 +76,13 @@ def launch_verdicts(launch: Launch, frame: Airframe) -> Iterator[Verdict]:
             f"The nose was {neutral_deg - nose_deg:.0f}{_DEGREES} too low, "
             f"and the run took {launch.run_m:.0f} m",
         )
-    if launch.outcome == "took off":
+    if (highest_deg := launch.climb_out_nose_deg) is not None:
+        yield Limit("at most", round(stall_deg, 1), _DEGREES, _STALL_ANGLE).judge(
+            "nose high after lift-off",
+            highest_deg,
+            f"The nose went up to {highest_deg:.0f}{_DEGREES} just after lift-off, "
+            f"and this wing stalls at {stall_deg:.0f}{_DEGREES}",
+        )
         words = f"The wing left the ground with {bank_deg:.0f}{_DEGREES} of bank"
         yield _LIFT_OFF_BANK.judge("banked at lift-off", bank_deg, words)
     elif launch.outcome == "wing tip":
@@ -91,7 +98,7 @@ def launch_verdicts(launch: Launch, frame: Airframe) -> Iterator[Verdict]:
 
 def stall_verdicts(stalls: Sequence[Stall]) -> Iterator[Verdict]:
     """A wing that has stalled once may well do so again, so the first is the one to talk about."""
-    turning = [each for each in stalls if abs(each.bank_deg) > _TURN_DEG]
+    turning = [each for each in stalls if abs(each.bank_deg) > TURN_DEG]
     straight = [each for each in stalls if each not in turning]
     for name, found in {"stall in a turn": turning, "stall": straight}.items():
         yield _NONE.judge(name, len(found), _stall_words(found) if found else "")
@@ -99,6 +106,11 @@ def stall_verdicts(stalls: Sequence[Stall]) -> Iterator[Verdict]:
 
 def landing_verdicts(landing: Arrival, field: LandingField) -> Iterator[Verdict]:
     along = f"{landing.horizontal_speed_ms * KMH_PER_MS:.0f} km/h"
+    along += ": a crash" if landing.grade == "crash" else ""
+    words = f"Turned into the ground with {landing.bank_deg:.0f}{_DEGREES} of bank, at {along}"
+    yield (steep := _CRASH_BANK.judge("turned into the ground", landing.bank_deg, words))
+    if steep.verdict == "fail":  # that was no attempt at a landing
+        return
     verdicts = [
         _TAILWIND.judge(
             "downwind landing",
@@ -115,9 +127,7 @@ def landing_verdicts(landing: Arrival, field: LandingField) -> Iterator[Verdict]
     ]
     yield from verdicts
     if not findings_among(verdicts):  # or they have said why
-        words = f"Met the ground at {along} and {landing.vertical_speed_ms:.1f} m/s down: " + (
-            "a crash" if landing.grade == "crash" else "a hard landing"
-        )
+        words = f"Met the ground at {landing.vertical_speed_ms:.1f} m/s down and {along}"
         yield expect("rough landing", landing.grade, "soft", _GRADING, words)
     yield _APPROACH.judge(
         "slow approach",
@@ -158,7 +168,7 @@ def _flare_verdicts(landing: Arrival, along: str) -> Iterator[Verdict]:
             f"The flare came with too much speed, at {flare.airspeed_ms * KMH_PER_MS:.0f} km/h, "
             f"and threw the wing {flare.climb_m:.1f} m back up",
         )
-    if flare and not soft:
+    if flare and not soft and landing.last_push >= flare_model.PUSH_THRESHOLD:
         yield _FLARE_LEAD.judge(
             "late flare",
             flare.before_touchdown_s,
@@ -177,7 +187,7 @@ def _flare_verdicts(landing: Arrival, along: str) -> Iterator[Verdict]:
 def _stall_words(stalls: Sequence[Stall]) -> str:
     first = stalls[0]
     bank_deg = abs(first.bank_deg)
-    turn = f" in a turn with {bank_deg:.0f}{_DEGREES} of bank" if bank_deg > _TURN_DEG else ""
+    turn = f" in a turn with {bank_deg:.0f}{_DEGREES} of bank" if bank_deg > TURN_DEG else ""
     more = f"; {len(stalls) - 1} more followed" if len(stalls) > 1 else ""
     return (
         f"The wing stalled{turn} at {clock(first.time_s)}, {first.agl_m:.0f} m above the ground, "

@@ -100,6 +100,8 @@ def flight_test(recording: Recording, against: Wing | None = None) -> FlightTest
             "performance: sink", worst_pct, "go back to the wing file's polar, area and masses"
         ),
     ]
+    if not any(each.verdict in ("pass", "warn", "fail") for each in verdicts):
+        raise InputError(f"{recording.name}: has no launch, landing, stall or steady glide to test")
     return FlightTest(wing.name, verdicts, polar)
 
 

@@ -27,7 +27,7 @@ _FLYING_MS = 3.0
 _CLIMBING_MS = 0.7
 _LONGEST_HOVER_S = 60.0
 _SHORTEST_FLIGHT_S = 8.0
-_WILDEST_JUMP_MS = 150.0
+_WILDEST_JUMPS_MS = (150.0, 150.0, 40.0)  # east, north, up
 
 
 @dataclass(frozen=True)
@@ -109,9 +109,9 @@ def _track(fixes: Series) -> Track:
     time_s = np.unwrap(fixes[:, 0], period=_DAY_S) - fixes[0, 0]  # across midnight
     frame = LocalFrame(*np.median(fixes[:, 1:3], axis=0))
     east_m, north_m = np.array([frame.local(*place) for place in fixes[:, 1:3].tolist()]).T
-    kept = _plausible(time_s, east_m, north_m)
-    time_s, east_m, north_m = time_s[kept], east_m[kept], north_m[kept]
-    altitude_m = _altitudes_m(*fixes[kept, 3:].T)
+    altitude_m = _altitudes_m(*fixes[:, 3:].T)
+    kept = _plausible(time_s, np.array([east_m, north_m, altitude_m]))
+    time_s, east_m, north_m, altitude_m = np.array([time_s, east_m, north_m, altitude_m])[:, kept]
 
     east_ms, north_ms, vario_ms = rate_of(np.array([east_m, north_m, altitude_m]), time_s)
     speed_ms, course_rad = np.hypot(east_ms, north_ms), np.unwrap(np.arctan2(east_ms, north_ms))
@@ -128,13 +128,14 @@ def _track(fixes: Series) -> Track:
     )
 
 
-def _plausible(time_s: Series, east_m: Series, north_m: Series) -> list[int]:
-    """Without fixes that repeat a time, and those that lie far from both of their neighbours."""
-    steps_m = np.hypot(np.diff(east_m), np.diff(north_m))
-    jumps = steps_m > _WILDEST_JUMP_MS * np.diff(time_s).clip(1.0)
+def _plausible(time_s: Series, places_m: Series) -> list[int]:
+    """Without fixes that repeat a time, or lie far from both neighbours in time or place."""
+    speeds_ms = np.abs(np.diff(places_m)) / np.diff(time_s).clip(1.0)
+    jumps = (speeds_ms.T > _WILDEST_JUMPS_MS).any(axis=1)
     stray = np.r_[True, jumps] & np.r_[jumps, True]
-    onwards = time_s > np.r_[-1.0, np.maximum.accumulate(time_s)[:-1]]
-    return np.flatnonzero(onwards & ~stray).tolist() or [0]
+    stray[1:-1] |= (time_s[1:-1] > time_s[2:]) & (time_s[2:] > time_s[:-2])
+    latest_s = np.maximum.accumulate(np.where(stray, -1.0, time_s))
+    return np.flatnonzero(~stray & (time_s > np.r_[-1.0, latest_s[:-1]])).tolist() or [0]
 
 
 def _altitudes_m(pressure_m: Series, gnss_m: Series) -> Series:

@@ -9,9 +9,13 @@ from hg_common.units import compass_deg
 from hg_sim.analysis.sorties import Sortie
 from hg_sim.analysis.track import Trace
 from hg_sim.flight.events import EventKind
-from hg_sim.flight.flare import PUSH_THRESHOLD
+from hg_sim.flight.flare import HEIGHT_M, PUSH_THRESHOLD
 from hg_sim.judging import Landing, judge
 
+TURN_DEG = 15.0
+"""With more bank than this, the wing is turning."""
+
+_CLIMB_OUT_S = 1.5
 _STEADY_FLOW_MS = 3.0  # in less, the nose has no flow to be measured against
 _STALL_LASTS_S = 8.0
 _PULLED_OUT_MS = 2.0
@@ -33,6 +37,8 @@ class Launch:
     """At lift-off or the run's end, and so is the airspeed."""
     airspeed_ms: float
     headwind_ms: float
+    climb_out_nose_deg: float | None
+    """The highest, just after lift-off."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,7 @@ def launch_of(sortie: Sortie) -> Launch | None:
     end = sortie.event(EventKind.TAKEOFF if sortie.air else EventKind.LAUNCH_FAILED)
     figures = end.figures if end else {}
     in_flow = run[run.airspeed_ms > _STEADY_FLOW_MS]
+    climb_out = sortie.air and sortie.air.between(sortie.start_s, sortie.start_s + _CLIMB_OUT_S)
     return Launch(
         outcome="took off" if sortie.air else "wing tip" if end else "gave up",
         run_m=figures.get("run_m", run.distance_m),
@@ -84,6 +91,7 @@ def launch_of(sortie: Sortie) -> Launch | None:
         bank_deg=figures.get("bank_deg", float(run.bank_deg[-1])),
         airspeed_ms=figures.get("airspeed_ms", float(run.airspeed_ms[-1])),
         headwind_ms=_headwind_ms(run),
+        climb_out_nose_deg=float(climb_out.alpha_deg.max()) if climb_out else None,
     )
 
 
@@ -144,12 +152,16 @@ def _stall(air: Trace, time_s: float, end_s: float, figures: dict[str, float]) -
 
 
 def _flare(air: Trace, touchdown_s: float) -> Flare | None:
-    """The first full push that began low and late, and was more than a twitch."""
+    """The first full push near the ground. Higher up, one that is released or banked is a stall."""
     for push in air.spans(air.bar_pitch >= PUSH_THRESHOLD, _BRIEFEST_FLARE_S):
         start_s = float(push.time_s[0])
-        held = push.duration_s >= _BRIEFEST_FLARE_S or push.time_s[-1] == air.time_s[-1]
-        late = start_s > max(air.time_s[0], touchdown_s - _FLARE_WITHIN_S)
-        if held and late and push.agl_m[0] < _FLARE_BELOW_M:
+        to_the_end = push.time_s[-1] == air.time_s[-1]
+        if push.agl_m[0] < HEIGHT_M:
+            meant = to_the_end or push.duration_s >= _BRIEFEST_FLARE_S
+        else:
+            level = np.abs(push.between(start_s, start_s + 1.0).bank_deg).max() <= TURN_DEG
+            meant = to_the_end and level and push.agl_m[0] < _FLARE_BELOW_M
+        if meant and start_s > max(air.time_s[0], touchdown_s - _FLARE_WITHIN_S):
             return Flare(
                 time_s=start_s,
                 height_m=float(push.agl_m[0]),

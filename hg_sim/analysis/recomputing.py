@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from hg_common.control import ControlInput
@@ -101,10 +100,10 @@ def first_simulation(recording: Recording) -> Simulation:
     return Simulation(setup.scenario, recording.grid_of(setup))
 
 
-def read_moment(path: Path, at_s: float, variation: Variation) -> Moment:
+def read_moment(bag: Bag, at_s: float, variation: Variation) -> Moment:
     """It reads no more of the bag than that takes."""
     last_tick = round(at_s * TICK_HZ) + 1  # so that even the moment 0 has a tick to read
-    recording = read_recording(Bag(path), last_tick=last_tick)
+    recording = read_recording(bag, last_tick=last_tick)
     for note in (*recording.notes, *reasons_to_differ(recording)):
         warn(note)
     return moment_at(recording, at_s, variation)

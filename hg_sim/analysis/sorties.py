@@ -1,5 +1,6 @@
 """A recording cut into its flights, and the launches that came to nothing."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -43,10 +44,10 @@ class Sortie:
 
 def sorties_of(recording: Recording) -> list[Sortie]:
     attempts = _attempts(recording.setups)
-    ends = [setups[0].tick for setups in attempts[1:]] + [recording.last_tick]
+    ends = [setups[0].tick for setups in attempts[1:]] + [sys.maxsize]  # past the last sample
     sorties = []
     for setups, last_tick in zip(attempts, ends, strict=True):
-        if trace := trace_of(recording, setups, last_tick):
+        if trace := trace_of(recording, setups, min(last_tick, recording.last_tick)):
             # An air start has the tick of its reset, and is known by the height that follows.
             events = [
                 (tick / TICK_HZ, event)

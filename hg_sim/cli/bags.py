@@ -1,6 +1,5 @@
 """What the commands that read a bag share."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,8 +49,10 @@ def read(path: Path, namespace: str | None, *, every: int = 1, from_s: float = 0
 
 
 def seconds(value: float, option: str) -> float:
-    if not 0.0 <= value < math.inf:
-        raise InputError(f"{option} should be 0 or more seconds, not {value:g}")
+    from hg_sim.config.scenario import MAX_DURATION_S
+
+    if not 0.0 <= value <= MAX_DURATION_S:
+        raise InputError(f"{option} should be 0 to {MAX_DURATION_S} seconds, not {value:g}")
     return value
 
 

@@ -57,7 +57,8 @@ def debrief(
 def _print_summary(result: "Debrief") -> None:
     several = len(result.chapters) > 1
     for number, finding in enumerate(result.findings, 1):
-        say(f"{number}. {finding.text}" + (f" ({finding.about})" if several else ""))
+        whose = ", ".join(filter(None, (finding.about, finding.student)))
+        say(f"{number}. {finding.text}" + (f" ({whose})" if several else ""))
     if not result.findings:
         say(result.without_findings)
     for chapter in result.chapters:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from hg_sim.cli import options
+from hg_sim.cli import bags, options
 
 
 def fly(
@@ -30,6 +30,7 @@ def fly(
         Path | None, Option(metavar="BAG", help="Start, and reset, to a moment of this recording.")
     ] = None,
     at: Annotated[float | None, Option(metavar="S", help="That moment.")] = None,
+    bag_namespace: bags.BagNamespace = None,
     rig: options.Rig = None,
     pilot: Annotated[
         str | None,

@@ -1,5 +1,6 @@
 """`hgsim refly`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,6 +72,8 @@ def refly(
     else:
         if variation:
             _print_both(recorded, result.flights, "varied")
+            if not all(each.landing for each in result.flights):
+                say("A varied flight ends where its inputs do; --autopilot flies it to the end.")
         _print_comparison(result, varied=bool(variation))
     raise typer.Exit(0 if variation or result.identical else 1)
 
@@ -89,7 +92,9 @@ def _finish(
     with err.status("Flying..."):
         outcome = let_autopilot_finish(recording, at_s, variation, folder)
     flights = debrief_bag(recording).flights
-    recorded = [each for each in flights if each.start_s + each.duration_s > at_s][:1]
+    resets_s = (each.snapshot.reset_tick / TICK_HZ for each in recording.setups)
+    until_s = next((each for each in resets_s if each > at_s), math.inf)
+    recorded = [each for each in flights if at_s - each.duration_s < each.start_s < until_s][:1]
     if json_notes is None:
         _print_both(recorded, outcome.flights, "autopilot")
         say(f"The autopilot took over at {at_s:g} s, and ended {outcome.phase}.")
@@ -118,7 +123,7 @@ def _print_both(recorded: list["Review"], again: list["Flight"], label: str) -> 
 
 def _landing_cells(landing: "Landing | None") -> list[str]:
     if not landing:
-        return ["not yet"]
+        return ["in the air"]
     speeds = (f"{each:.1f}" for each in (landing.vertical_speed_ms, landing.horizontal_speed_ms))
     return [landing.grade, *speeds, f"{landing.target_distance_m:.0f}"]
 

@@ -56,7 +56,8 @@ class Flight:
 
 @dataclass(frozen=True)
 class Entry:
-    at: datetime
+    at: datetime = field(compare=False)
+    reset_tick: int
     student: str
     wing: str
     helpers: tuple[str, ...]
@@ -88,9 +89,11 @@ class Lesson:
     def enter(self, flight: Flight, result: Result) -> None:
         entry = Entry(
             datetime.now().astimezone(),
+            flight.setup.snapshot.reset_tick,
             flight.setup.student,
             flight.setup.scenario.wing.name,
             tuple(sorted(flight.helpers)),
             result,
         )
-        self.entries = (*self.entries[1 - _RESULTS_KEPT :], entry)
+        if entry not in self.entries:  # as it is when a replay loops
+            self.entries = (*self.entries[1 - _RESULTS_KEPT :], entry)

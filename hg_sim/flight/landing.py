@@ -18,7 +18,7 @@ SOFT_HORIZONTAL_MS: Final = 3.0
 SOFT_BANK_DEG: Final = 15.0
 _CRASH_VERTICAL_MS: Final = 7.0
 _CRASH_HORIZONTAL_MS: Final = 12.0
-_CRASH_BANK_DEG: Final = 35.0
+CRASH_BANK_DEG: Final = 35.0
 _NORMAL_SAMPLE_M: Final = 0.5
 _RUN_OUT_DECELERATION_MS2: Final = 3.0
 _SETTLE_LAG_S: Final = 0.5
@@ -29,7 +29,7 @@ def grade(vertical_speed_ms: float, horizontal_speed_ms: float, bank_deg: float)
     if (
         vertical_speed_ms > _CRASH_VERTICAL_MS
         or horizontal_speed_ms > _CRASH_HORIZONTAL_MS
-        or abs(bank_deg) > _CRASH_BANK_DEG
+        or abs(bank_deg) > CRASH_BANK_DEG
     ):
         return "crash"
     if (

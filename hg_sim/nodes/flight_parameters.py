@@ -37,6 +37,7 @@ class FlightParameters(LiveParameters):
     seed: int | None = Field(None, description="Of everything random")
     air_start_m: Number | None = Field(None, description="Start this high above the launch")
     resume: NameOrFile | None = Field(None, description="Start, and reset, to a moment of this bag")
+    bag_namespace: Text | None = Field(None, description="Which simulator, of several in that bag")
     resume_at_s: Seconds = Field(0.0, description="That moment")
     duration_s: Number | None = Field(None, description="End at this simulated time")
     until_landed: bool = Field(False, description="End once the pilot has landed and stopped")
@@ -51,11 +52,12 @@ class FlightParameters(LiveParameters):
         if not self.resume:
             return None
         from hg_sim.analysis.recomputing import Variation, read_moment
+        from hg_sim.recording.reader import Bag
 
         variation = Variation.of(
             self.wing, self.pilot_mass_kg, self.wind_ms, self.wind_from_deg, self.seed
         )
-        return read_moment(Path(self.resume), self.resume_at_s, variation)
+        return read_moment(Bag(Path(self.resume), self.bag_namespace), self.resume_at_s, variation)
 
     def first_scenario(self) -> Scenario:
         return load_scenario(

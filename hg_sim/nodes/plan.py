@@ -53,6 +53,7 @@ class RigOptions(Settings):
 
 
 class GraphOptions(RigOptions, Address):
+    bag_namespace: Text | None = Field(None, description="Which simulator, of several in a bag")
     headless: bool = Field(False, description="Start no cockpit")
     speed: Speed = Field(1.0, description="Simulated seconds per real second")
 
@@ -61,7 +62,6 @@ class ReplayOptions(GraphOptions):
     """The options of `hgsim replay`, which are also its launch file's arguments."""
 
     bag: NameOrFile = Field(description="Its folder, or an .mcap or .db3 file")
-    bag_namespace: Text | None = Field(None, description="Which simulator, of several in the bag")
     start: Seconds = Field(0.0, description="Start at this simulated time")
     loop: bool = Field(False, description="At the end, start again")
 
@@ -156,6 +156,7 @@ def plan_flight(options: FlyOptions, also_wait_for: tuple[str, ...] = ()) -> Pla
         seed=options.seed,
         air_start_m=options.air_start,
         resume=options.resume and str(_path(options.resume)),
+        bag_namespace=options.bag_namespace,
         resume_at_s=options.at or 0.0,
         duration_s=options.duration,
         until_landed=options.until_landed,

@@ -17,6 +17,7 @@ from hg_sim.nodes.flight_parameters import ReplayParameters
 from hg_sim.nodes.flight_services import answered
 from hg_sim.nodes.pacing import Pacer
 from hg_sim.nodes.start_gate import POLL_S, StartGate
+from hg_sim.pilot.sources import REPLAY
 from hg_sim.recording.playback import REPLAYED, playback
 from hg_sim.recording.reader import Bag, packed_tick
 
@@ -84,6 +85,8 @@ class ReplayNode(Node):
         if self._bag.condition.cut_short:
             end_s = self.tick / TICK_HZ
             self.get_logger().warning(f"the recording was cut short at {end_s:.1f} s", once=True)
+        if self._bag.condition.damaged:
+            self.get_logger().warning("damaged parts of the recording were skipped", once=True)
         if self._settings.loop:
             self._rewind()
         else:
@@ -92,7 +95,7 @@ class ReplayNode(Node):
     def _send_status(self) -> None:
         """By the wall clock, as the simulator does, or a slow replay would pass for a dead one."""
         if message := self._status and self._bag.parsed(topics.FLIGHT_STATUS, self._status):
-            ours = {"paused": self._paused, "pilot": "replay"}
+            ours = {"paused": self._paused, "pilot": REPLAY}
             reports = [
                 replace(each, values={**each.values, **ours}) for each in reports_of(message)
             ]

@@ -9,6 +9,8 @@ RIG = "rig"
 KEYBOARD = "keyboard"
 AUTOPILOT = "autopilot"
 NOBODY = "neutral"
+REPLAY = "replay"
+"""What `flight/status` gives as the pilot while a bag is played."""
 
 MAX_SOURCES = 32
 _RANKS = {INSTRUCTOR: 0, RIG: 1, KEYBOARD: 3}

@@ -124,7 +124,8 @@ def read_recording(
             if reading.restarted or tick > last_tick + _READING_ON_TICKS:
                 break
             heard[topic.name] = tick
-            if (tick % every and topic.name in sampled) or not first_tick <= tick <= last_tick:
+            skipped = tick % every and tick > 1 and topic.name in sampled
+            if skipped or not first_tick <= tick <= last_tick:
                 continue
             progress(tick)
         if message := bag.parsed(topic, data):
@@ -163,7 +164,9 @@ class _Reading:
         bag = self._bag
         if not self.recording.setups:
             where = f" in {bag.namespace}" if bag.namespace else ""
-            cause = "is damaged" if bag.condition.damaged else f"has no flight/setup{where}"
+            cause = f"has no flight/setup{where}"
+            if bag.condition.damaged or bag.condition.cut_short:
+                cause = "is damaged, or was cut short at its very start"
             raise InputError(f"{bag.path}: holds no flight of hg_sim: it {cause}")
         for stream in self.recording.streams:
             if not (newest_tick := self.newest_ticks.get(stream.topic.name)):
@@ -180,6 +183,10 @@ class _Reading:
         if condition.cut_short:
             recording.notes.append(
                 f"the recording was cut short, or is still being written; it is read up to {end}"
+            )
+        if topics.FLIGHT_EVENTS.name not in self.newest_ticks:
+            recording.notes.append(
+                "the recording has no flight/events, so no take-off, stall or landing can be found"
             )
         if condition.damaged:
             recording.notes.append("the recording is damaged in places, which are left out")

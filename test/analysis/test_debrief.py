@@ -25,6 +25,15 @@ def straight_on(now, own):
     return own if now.agl_m < 3.5 else ControlInput(-0.1, weight_shift=True)
 
 
+def held(*rows):
+    """Each is a time, a pitch and a roll."""
+    return lambda now, own: ControlInput(*[row for row in rows if row[0] <= now.time_s][-1][1:])
+
+
+def pops_the_nose(now, own):
+    return with_pitch(own, 1) if now.agl_m > 0.3 else own
+
+
 def review_of(**attempt):
     (chapter,) = debrief_bag(recorded(attempt)).chapters
     return chapter.review
@@ -42,6 +51,9 @@ def review_of(**attempt):
         ("downwind landing", FINAL | {"fault": straight_on, "wind": 4, "wind_from": 90}),
         ("nose high on the run", {"scenario": "first_glide", "fault": nose_high, "duration": 20}),
         ("stall in a turn", FINAL | {"fault": stall_in_a_turn, "air_start": 70}),
+        ("stall in a turn", FINAL | {"fault": held((0, 0, 0.6), (2, 1, 0.6)), "air_start": 10}),
+        ("turned into the ground", FINAL | {"fault": held((0, 0, 1)), "air_start": 15}),
+        ("nose high after lift-off", {"scenario": "first_glide", "fault": pops_the_nose}),
     ],
 )
 def test_a_fault_leads_the_findings(leading, attempt, wing):
@@ -63,6 +75,19 @@ def test_a_clean_flight_has_no_finding(attempt):
     assert len(review.verdicts) >= 8
 
 
+@pytest.mark.parametrize("height_m", [15, 15.02, 15.04, 15.06])
+def test_a_crash_in_the_last_tick_is_a_landing(height_m):
+    assert (
+        review_of(site="flat", air_start=height_m, fault=held((0, -1, 0))).landing.grade == "crash"
+    )
+
+
+def test_a_push_that_is_taken_back_higher_up_is_no_flare():
+    review = review_of(site="flat", air_start=15, fault=held((0, 0, 0), (8, 1, 0), (8.4, 0, 0)))
+    assert review.landing.flare is None
+    assert "no flare" in [each.name for each in review.findings]
+
+
 def test_an_early_flare_is_told_with_its_figure():
     review = review_of(**FINAL, fault=flare_at(3.1))
     assert review.landing.flare.height_m == pytest.approx(3.1, abs=0.06)
@@ -71,8 +96,8 @@ def test_an_early_flare_is_told_with_its_figure():
 
 
 def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
-    def dropped_wing(now, own):
-        return ControlInput(0.3, 1)
+    def just_runs(now, own):
+        return ControlInput(run=True)
 
     def nose_down(now, own):
         return with_pitch(own, -1) if now.time_s < 4 else ControlInput(-1)
@@ -80,7 +105,8 @@ def test_a_run_that_never_flies_is_a_failed_launch_and_no_flight():
     debrief = debrief_bag(
         recorded(
             {"scenario": "first_glide", "fault": nose_down, "duration": 9, "wind": 0},
-            {"scenario": "first_glide", "fault": dropped_wing, "wind": 9, "wind_from": 190},
+            {"scenario": "first_glide", "fault": just_runs, "wind": 7, "wind_from": 360}
+            | {"wing": "ww_cross_country"},
         )
     )
     assert debrief.flights == []

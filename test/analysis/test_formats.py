@@ -96,11 +96,13 @@ def test_an_igc_file_as_recorders_and_editors_leave_it_reads_the_same(soared, sp
     assert debriefed("other.igc") == debriefed(soared[1])
 
 
-def test_a_stray_fix_and_a_repeated_one_are_left_out_and_counted(soared):
+def test_stray_fixes_and_a_repeated_one_are_left_out_and_counted(soared):
     lines = soared[1].read_text().splitlines()
     lines[60] = lines[60].replace("N000", "N010")
+    lines[70] = lines[70][:25] + "00000" + lines[70][30:]
+    lines[200] = "B01" + lines[200][3:]
     Path("stray.igc").write_text("\n".join([*lines, lines[-1]]))
-    assert read_igc(Path("stray.igc")).notes[0].startswith("2 of the 242 fixes")
+    assert read_igc(Path("stray.igc")).notes[0].startswith("4 of the 242 fixes")
     assert debriefed("stray.igc")[0].distance_m == pytest.approx(soared[0].distance_m, rel=0.03)
 
 

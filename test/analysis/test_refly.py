@@ -62,6 +62,13 @@ def test_it_goes_on_from_the_next_snapshot_and_says_what_it_left(bag, tmp_path, 
     assert "inputs are missing" in refusal("refly", holed, "--from", 3, "--autopilot")
 
 
+def test_a_bag_without_events_is_not_taken_for_a_good_flight(bag, tmp_path):
+    bare = rewritten(bag, tmp_path / "bare", dropping(range(9999), "/hg/flight/events"))
+    result = hgsim("debrief", bare)
+    assert "has no flight/events" in result.stderr
+    assert "not every flight has its landing" in result.stdout
+
+
 def test_a_bag_of_another_model_is_debriefed_and_refly_says_why_it_may_differ(bag, tmp_path):
     def older(topic, message):
         if topic == "/hg/flight/setup":
@@ -125,7 +132,7 @@ def test_a_resumed_flight_meets_the_same_air_at_whatever_tick(bag):
     [
         (("--from", 3), "add --autopilot"),
         (("--from", 999, "--autopilot"), "it ends at"),
-        (("--from", "nan", "--autopilot"), "0 or more seconds"),
+        (("--from", "nan", "--autopilot"), "should be 0 to"),
         (("--wind", 99), "wind"),
     ],
 )

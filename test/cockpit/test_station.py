@@ -180,7 +180,7 @@ def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp
             expect(page.locator(".landings .group")).to_contain_text(f"{MARKUP}: 0 soft of 1")
             with page.expect_popup() as debrief:
                 page.get_by_role("link", name="Debrief the last flight").click()
-            expect(debrief.value.locator("header li").first).to_contain_text("no flare")
+            expect(debrief.value.locator("header li").first).to_contain_text("a crash")
             expect(debrief.value.locator(".flight h2")).to_contain_text(MARKUP)
             bar.unplug()
             expect(page.locator(".devices .error")).to_contain_text("bar: ")

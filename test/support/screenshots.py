@@ -33,7 +33,14 @@ def flight_of(*options):
 
 def hold_when(probe, moment):
     probe.call(topics.PAUSE_SERVICE, False)
-    probe.status(moment)
+    for _ in range(10):  # a slow machine needs more than one wait, so each ends with half a minute
+        until_s = probe.status()["time_s"] + 30
+        if moment(
+            probe.status(lambda now, until_s=until_s: moment(now) or now["time_s"] > until_s)
+        ):
+            break
+    else:
+        raise TimeoutError("the flight never came to the moment of the picture")
     probe.call(topics.PAUSE_SERVICE, True)
 
 

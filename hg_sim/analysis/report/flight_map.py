@@ -118,7 +118,9 @@ def _picture(heights_m: Series, grid: HeightGrid, pixel_m: float, contour_m: flo
     relief_m = max(float(grid.heights_m.max()) - grid.lowest_m, 1.0)
     colours = LAND_COLOURS((heights_m - grid.lowest_m) / relief_m)[..., :3]
     colours *= (0.5 + 0.58 * light.clip(0.0))[..., None]
-    level = np.floor(heights_m / contour_m + 1e-6)
+    level = np.floor(
+        heights_m / contour_m + 0.01
+    )  # or a level field at a round height is scribbled on
     colours[1:, 1:][(level[1:, 1:] != level[:-1, 1:]) | (level[1:, 1:] != level[1:, :-1])] *= (
         _CONTOUR_SHADE
     )

@@ -14,6 +14,7 @@ from hg_sim.cockpit.station.parts import button
 from hg_sim.cockpit.status import Status
 from hg_sim.cockpit.view import View
 from hg_sim.flight.state import Phase
+from hg_sim.pilot.sources import REPLAY
 
 _COUNTDOWN_S = 5
 _SILENT_S = 2.0
@@ -36,7 +37,7 @@ def flight_heading(view: View) -> Callable[[], None]:
             return
         scenario = scenery.setup.scenario
         student.text = scenery.setup.student or "Instructor's station"
-        flown.text = (
+        flown.text = ("Replay of " if status.pilot == REPLAY else "") + (
             f"{scenario.wing.name} with {scenario.pilot_mass_kg:g} kg at {scenario.site.name}, "
             f"input from {status.source or 'nobody'}"
         )
@@ -71,13 +72,15 @@ def flight_buttons(view: View, grips: Grips, desk: Desk, station: str) -> Callab
         if not (status := view.status):
             return
         can_start = status.phase in _CAN_START or (status.paused and status.phase is Phase.FLYING)
-        start.enabled = can_start
-        count.enabled = can_start and not desk.counting
-        stop.enabled = desk.counting or status.phase is Phase.RUNNING
+        live = status.pilot != REPLAY
+        start.enabled = live and can_start
+        count.enabled = live and can_start and not desk.counting
+        stop.enabled = live and (desk.counting or status.phase is Phase.RUNNING)
         pause.text, pause.icon = ("Resume", "play_arrow") if status.paused else ("Pause", "pause")
         by_hand = "instructor" if grips.flying_station else "student"
         flyer = "autopilot" if status.pilot == "auto" else by_hand
         for who, giver in givers.items():
+            giver.enabled = live
             giver.props(f"aria-pressed={str(who == flyer).lower()}")
 
     return refresh

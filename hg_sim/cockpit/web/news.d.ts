@@ -60,7 +60,7 @@ interface Status extends Spot {
   stalled: boolean;
   stall_amount: number;
   source: string;
-  pilot: "auto" | "manual";
+  pilot: "auto" | "manual" | "replay";
   paused: boolean;
   climb_ms: number;
   average_ms: number;

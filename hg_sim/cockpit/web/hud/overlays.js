@@ -20,6 +20,7 @@ export class Overlays {
   showStatus(status) {
     const bankDeg = Math.round(status.bank_deg);
     const parts = [
+      status.pilot === "replay" ? "Replay" : "",
       this.student,
       `${status.agl_m.toFixed(status.agl_m < 10 ? 1 : 0)} m up`,
       `heading ${String(Math.round(status.heading_deg) % 360).padStart(3, "0")}\u00b0`,
