@@ -80,6 +80,7 @@ def lesson(browser):
         probe.set("flight_model", "student", "Second student")
         probe.set("flight_model", "scenario", "ridge_soaring")
         probe.set("atmosphere", "weather", "medium")
+        probe.setup(lambda setup: setup["scenario"]["weather"]["name"] == "medium")
         probe.call(topics.RESET_SERVICE)
         begun_s = probe.status()["time_s"]
         with opened(browser, f"{flight.url}/instructor", TABLET) as page:
