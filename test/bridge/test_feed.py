@@ -14,7 +14,7 @@ from hg_common.messages import tick_of
 from hg_common.rotations import about_x, about_y, about_z, compose
 from hg_common.units import GRAVITY_MS2
 from hg_sim import ControlInput, Simulation, load_scenario
-from hg_sim.recording.offline import OfflineRecording
+from hg_sim.recording.offline import BagRecorder
 from hg_sim.recording.reader import Bag
 from support.ptys import PtyDevice
 from support.rigs import Linked
@@ -25,7 +25,8 @@ from support.waiting import wait_for
 def recorded():
     """A turning dive and a pull-up, in a wind. The telemetry is listed by tick."""
     simulation = Simulation(load_scenario(site="flat", air_start=900, wind=4, wind_from=250))
-    recording, telemetry = OfflineRecording(Path("bag"), simulation, "manual"), [None]
+    recording, telemetry = BagRecorder(Path("bag"), simulation, "manual"), [None]
+    recording.add_setup("start")
     for tick in range(1200):
         control = ControlInput(-0.8 if tick < 600 else 0.1, 0.4, weight_shift=True)
         simulation.step(control)
@@ -38,7 +39,7 @@ def recorded():
 
 def play(entries, feed):
     """Yields the tick of each status."""
-    for topic, _, message in entries:
+    for topic, message in entries:
         if topic == topics.FLIGHT_SETUP:
             feed.hear_setup(message)
         elif topic == topics.FLIGHT_STATUS:
