@@ -25,6 +25,7 @@ from hg_sim.cockpit.view import View
 _WEB = Path(__file__).with_name("web")
 _THREE = Path(nicegui.__file__).parent / "elements" / "scene" / "dist"
 _MAX_ANSWER_BYTES = 64 * 1024
+_STARTING_POLL_S = 0.01
 _STOP_S = 1.0
 _TABLET_AWAY_S = 15.0  # after this its page loads afresh, and what was typed is lost
 
@@ -97,6 +98,9 @@ class Server:
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
+        # NiceGUI's start-up takes hold of every object, which breaks a tuple that is being built.
+        while self._thread.is_alive() and not self._server.started:
+            self._thread.join(_STARTING_POLL_S)
 
     @property
     def running(self) -> bool:

@@ -121,7 +121,9 @@ def read_recording(
         if not topic.latched:
             tick = packed_tick(data)
             reading.restarted |= topic is topics.FLIGHT_ODOM and tick < heard.get(topic.name, 0)
-            if reading.restarted or tick > last_tick + _READING_ON_TICKS:
+            # Not by /diagnostics, where other simulators have their own time.
+            passed = topic is topics.FLIGHT_ODOM and tick > last_tick + _READING_ON_TICKS
+            if reading.restarted or passed:
                 break
             heard[topic.name] = tick
             skipped = tick % every and tick > 1 and topic.name in sampled

@@ -111,6 +111,16 @@ def test_damage_anywhere_is_told_or_harmless_and_never_a_wrong_flight():
     assert told > 10
 
 
+def test_the_time_of_another_simulator_on_diagnostics_does_not_end_the_reading(tmp_path):
+    def far_ahead(topic, message):
+        if topic == "/diagnostics":
+            message.header.stamp.sec = 5000
+        return message
+
+    shared = Bag(rewritten(FORMAT_1, tmp_path / "shared", far_ahead))
+    assert read_recording(shared, last_tick=400).last_tick == 400
+
+
 def test_a_bag_of_format_1_opens_whole():
     first, second = report("debrief", FORMAT_1)["flights"]
     assert (first["student"], second["student"]) == ("", "Student 2")

@@ -19,7 +19,11 @@ def planned(**options):
 
 def test_the_flight_waits_for_every_other_node_and_a_bar_means_manual():
     nodes = planned(rig=RIG)
-    assert set(nodes) == set(NODES) == {"flight_model", *nodes["flight_model"]["wait_for"]}
+    assert (
+        set(nodes)
+        == set(NODES) - {"replay"}
+        == {"flight_model", *nodes["flight_model"]["wait_for"]}
+    )
     assert nodes["flight_model"]["pilot"] == "manual"
     assert planned(rig=RIG, pilot="auto")["flight_model"]["pilot"] == "auto"
 
