@@ -113,8 +113,7 @@ def test_stalls_and_a_killed_recorder_cost_no_tick_and_no_node_outlives_hgsim(tm
         os.kill(nodes["recorder"], signal.SIGCONT)
 
         os.kill(nodes["flight_model"], signal.SIGSTOP)
-        for _ in range(2):
-            probe.health("terrain")
+        time.sleep(1)  # the stall itself, which waits for nothing
         os.kill(nodes["flight_model"], signal.SIGCONT)
         probe.health("flight_model", lambda health: float(health.values["slipped_s"]) > 0.5)
 
