@@ -31,7 +31,11 @@ def set_tick(stamp: Message, tick: int) -> None:
 
 def tick_of(message: Message) -> int:
     stamp = message.header.stamp
-    return int(round((stamp.sec + stamp.nanosec / NS_PER_S) * TICK_HZ))  # noqa: RUF046 (typed Any)
+    return tick_at(stamp.sec, stamp.nanosec)
+
+
+def tick_at(seconds: int, nanoseconds: int) -> int:
+    return round((seconds + nanoseconds / NS_PER_S) * TICK_HZ)
 
 
 def stamped(outlet: Outlet, topic: Topic, frame_id: str = "", tick: int = 0) -> Message:

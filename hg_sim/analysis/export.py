@@ -107,15 +107,15 @@ def write_csv(
 
     A tick that does not come out as it was recorded is left out. Returns how many those are.
     """
-    rows, last_tick = 0, recording.setups[0].tick
+    rows, last_tick, end_tick = 0, recording.setups[0].tick, recording.last_tick
     both = heapq.merge(_computed_rows(recording), _status_rows(bag), key=lambda each: each[0])
     with telemetry_csv(path) as write_row:
         for tick, row in both:
-            if last_tick < tick <= recording.last_tick:
+            if last_tick < tick <= end_tick:
                 write_row(row)
                 progress(last_tick := tick)
                 rows += 1
-    return recording.last_tick - recording.setups[0].tick - rows
+    return end_tick - recording.setups[0].tick - rows
 
 
 def _computed_rows(recording: Recording) -> Iterator[tuple[int, list[object]]]:

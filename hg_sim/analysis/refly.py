@@ -6,8 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from hg_common.units import TICK_HZ
 from hg_sim.analysis.recomputing import (
     AS_RECORDED,
@@ -111,11 +109,9 @@ def let_autopilot_finish(
 
 
 def _row(stream: Stream, tick: int) -> list[float]:
-    ticks = stream.ticks
-    index = tick - int(ticks[0])  # where it is when none is missing
-    if not (0 <= index < len(ticks) and ticks[index] == tick):
-        index = min(int(np.searchsorted(ticks, tick)), len(ticks) - 1)
-    return stream.rows[index].tolist() if ticks[index] == tick else []
+    """Empty if the tick is missing."""
+    row: list[float] = stream.rows[stream.between(tick, tick)].ravel().tolist()
+    return row
 
 
 def _note_gap(

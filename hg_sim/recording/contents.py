@@ -26,7 +26,7 @@ _READING_ON_TICKS = 20 * TICK_HZ  # one topic can lag so far behind another in a
 
 
 class Stream:
-    """A topic's numbers by tick. An hour of them as objects would take a gigabyte."""
+    """A topic's numbers by tick, in arrays, since an hour has 432,000 of them."""
 
     def __init__(self, topic: Topic, width: int) -> None:
         self.topic = topic

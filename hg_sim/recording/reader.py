@@ -10,9 +10,8 @@ from rosbags.serde import SerdeError
 
 from hg_common import topics
 from hg_common.errors import InputError, quote
-from hg_common.messages import Message
+from hg_common.messages import Message, tick_at
 from hg_common.topics import Topic, full_name
-from hg_common.units import NS_PER_S, TICK_HZ
 from hg_sim.recording.message_types import typestore
 from hg_sim.recording.storage import Condition, McapFile, Packet, rosbag2_packets
 
@@ -30,8 +29,7 @@ class Entry(NamedTuple):
 
 def packed_tick(data: bytes) -> int:
     """Of a message that begins with a header, without parsing the rest."""
-    seconds, nanoseconds = _STAMP.unpack_from(data.ljust(_STAMP.size, b"\0"))
-    return int(round((seconds + nanoseconds / NS_PER_S) * TICK_HZ))  # noqa: RUF046 (typed Any)
+    return tick_at(*_STAMP.unpack_from(data.ljust(_STAMP.size, b"\0")))
 
 
 class Bag:
@@ -102,8 +100,7 @@ def _parts(path: Path) -> list[Path]:
     parts = [part for part in found if part.suffix.lower() in _KINDS and part.is_file()]
     if not parts:
         raise InputError(f"{path}: is no bag, which is an .mcap or .db3 file, or their folder")
-    if empty := [part for part in parts if not part.stat().st_size]:
-        parts = [part for part in parts if part not in empty]
+    parts = [part for part in parts if part.stat().st_size]
     if not parts:
         raise InputError(f"{path}: is empty; nothing was recorded")
     return sorted(parts, key=lambda part: (len(part.name), part.name))  # part 10 follows part 9

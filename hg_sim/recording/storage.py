@@ -84,7 +84,7 @@ class McapFile:
         return []
 
     def _scanned(self, data: bytes) -> list[Packet]:
-        """The library would make an object of every message, which takes ten times as long."""
+        """The library would make an object of every message, and most are not wanted."""
         packets, at, topics = [], 0, self._topics
         while at < len(data):
             opcode, length, channel_id = _RECORD_HEAD.unpack_from(data, at)
