@@ -11,6 +11,8 @@ class Topic:
     type_name: str
     latched: int = 0
     """How many of its last messages a subscriber that comes late still gets."""
+    journal: "Topic | None" = None
+    """A hidden copy with more history: DDS can repeat a lost message only while it is kept."""
 
 
 _DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
@@ -30,7 +32,8 @@ FLIGHT_FIX = Topic("flight/fix", "sensor_msgs/msg/NavSatFix")
 FLIGHT_STATUS = Topic("flight/status", _DIAGNOSTICS)
 FLIGHT_PHASE = Topic("flight/phase", _STRING, latched=1)
 FLIGHT_EVENTS = Topic("flight/events", _DIAGNOSTICS)
-FLIGHT_SETUP = Topic("flight/setup", _STRING, latched=1)
+SETUP_JOURNAL = Topic("flight/_setups", _STRING, latched=256)
+FLIGHT_SETUP = Topic("flight/setup", _STRING, latched=1, journal=SETUP_JOURNAL)
 
 ATMOSPHERE_WEATHER = Topic("atmosphere/weather", _STRING, latched=1)
 ATMOSPHERE_WIND = Topic("atmosphere/wind", _VECTOR)

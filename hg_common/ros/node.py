@@ -89,12 +89,16 @@ class Node(rclpy.node.Node):
             self._senders[topic.name] = self.create_publisher(
                 message_class(topic.type_name), topic.name, qos_for(topic)
             )
+            if topic.journal:
+                self.advertise(topic.journal)
 
     def new(self, type_name: str) -> Message:
         return message_class(type_name)()
 
     def send(self, topic: Topic, message: Message) -> None:
         self._senders[topic.name].publish(message)
+        if topic.journal:
+            self.send(topic.journal, message)
 
     def delivered(self, topic: Topic, timeout_s: float = 0.0) -> bool:
         """Whether every reliable subscriber has all that was sent on a topic."""

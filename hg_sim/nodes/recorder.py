@@ -16,6 +16,7 @@ from hg_common.topics import Topic
 from hg_common.units import TICK_S
 from hg_sim.nodes.checkpoints import Checkpoints
 from hg_sim.nodes.claim import claim_folder
+from hg_sim.nodes.every_setup import EverySetup
 from hg_sim.recording.folders import recording_folder
 from hg_sim.recording.message_types import typestore
 from hg_sim.recording.writer import BagWriter
@@ -49,8 +50,11 @@ class RecorderNode(Node):
         self._controls = self.inbox(topics.CONTROL, FROM_ANY_PUBLISHER, raw=True)
         self.create_timer(TICK_S, self._write_controls)
         for topic in topics.RECORDED:
-            qos = EVERY_LATCHED if topic.latched else EVERY_MESSAGE  # not just the newest setup
-            self.subscribe(topic, self._writer(topic), qos, raw=True)
+            if topic is topics.FLIGHT_SETUP:
+                EverySetup(self, self._writer(topic))
+            else:
+                qos = EVERY_LATCHED if topic.latched else EVERY_MESSAGE
+                self.subscribe(topic, self._writer(topic), qos, raw=True)
 
     def poll(self) -> float:
         self._checkpoints.ask_if_needed()

@@ -32,6 +32,10 @@ def wind_of(setup):
     return setup["scenario"]["weather"]["wind_ms"]
 
 
+def setups_in(bag):
+    return [json.loads(text.data) for _, text in Bag(bag).read(topics.FLIGHT_SETUP)]
+
+
 def places(bag):
     odometry = Bag(bag).read(topics.FLIGHT_ODOM)
     return {tick_of(each): vector_of(each.pose.pose.position) for _, each in odometry}
@@ -80,7 +84,7 @@ def test_a_resumed_flight_starts_there_and_each_reset_goes_back_there(eventful, 
         probe.call(topics.RESET_SERVICE)
         again = probe.setup(lambda setup: setup["reason"] == "reset")
         fly_on(probe, 0.5)
-    first, *_ = (json.loads(text.data) for _, text in Bag(flight.bag).read(topics.FLIGHT_SETUP))
+    first, *_ = setups_in(flight.bag)
     for setup in (first, again):
         there = tuple(
             setup["snapshot"]["flight"][key] for key in ("east_m", "north_m", "altitude_m")
@@ -92,21 +96,24 @@ def test_a_resumed_flight_starts_there_and_each_reset_goes_back_there(eventful, 
     assert "give both" in refusal("fly", "--headless", "--resume", eventful)
 
 
-def test_changes_queue_for_a_recorder_that_stalls(tmp_path):
+def test_a_recorder_that_stalls_until_its_socket_is_full_loses_no_change(tmp_path):
     winds_ms = [5, 6, 7]
     with flying(tmp_path, "--air-start", 1000) as (flight, probe):
-        fly_on(probe, 2)  # until then the ground may still fill the recorder's socket
-        probe.call(topics.PAUSE_SERVICE, True)
+        probe.status()
         recorder = flight.nodes()["recorder"]
         os.kill(recorder, signal.SIGSTOP)
+        fly_on(probe, 1)  # twice what the socket holds
+        probe.call(topics.PAUSE_SERVICE, True)
         for wind_ms in winds_ms:
             probe.set("atmosphere", "wind_ms", wind_ms)
             probe.setup(lambda setup, wind_ms=wind_ms: wind_of(setup) == wind_ms)
         os.kill(recorder, signal.SIGCONT)
         probe.call(topics.PAUSE_SERVICE, False)
-        fly_on(probe, 1)
-    setups = [json.loads(text.data) for _, text in Bag(flight.bag).read(topics.FLIGHT_SETUP)]
-    assert [wind_of(each) for each in setups if each["reason"] == "weather"] == winds_ms
+        tick = tick_of(probe.next(topics.FLIGHT_ODOM))
+        wait_for(lambda: winds_ms[-1] in map(wind_of, setups_in(flight.bag)))
+        wait_for(lambda: tick in flight.recorded_ticks())
+    start, *changes = setups_in(flight.bag)
+    assert (start["reason"], [wind_of(each) for each in changes]) == ("start", winds_ms)
 
 
 def test_a_replay_drives_an_instrument_loops_and_sends_no_control(eventful, tmp_path):

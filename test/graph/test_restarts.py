@@ -159,6 +159,23 @@ def test_a_reset_just_after_the_recorder_s_restart_is_kept(tmp_path):
         assert reader.message_count > 0
 
 
+def test_a_recorder_that_is_started_again_does_not_repeat_older_setups(tmp_path):
+    with flying(tmp_path, "--air-start", 2000) as (flight, probe):
+        probe.status()
+        probe.call(topics.RESET_SERVICE)
+        restart(flight, probe, "recorder")
+        probe.setup(lambda setup: setup["reason"] == "checkpoint")
+        probe.set("atmosphere", "wind_ms", 7)
+        new = Bag(flight.bag / "bag_1.mcap")
+
+        def reasons():
+            return [json.loads(text.data)["reason"] for _, text in new.read(topics.FLIGHT_SETUP)]
+
+        wait_for(lambda: "weather" in reasons())
+    assert "start" not in reasons()
+    assert reasons().count("weather") == 1
+
+
 def test_a_recorder_that_is_started_again_lists_both_finished_files(tmp_path):
     with flying(tmp_path, "--air-start", 2000) as (flight, probe):
         probe.status()
