@@ -64,7 +64,7 @@ def soak(folder, duration_s, attempts):
         # The least over some seconds, which leaves out the recorder's own delay.
         behind_s=min(delays_s[-3 * TICK_HZ :]) - min(delays_s[: 3 * TICK_HZ]),
         slipped_s=slipped_s,
-        memory_growth=usages[-1].resident_mb / usages[middle].resident_mb - 1,
+        memory_growth=usages[-1].allocated_mb / usages[middle].allocated_mb - 1,
         descriptor_growth=peaks[-1] - peaks[middle],
     )
 

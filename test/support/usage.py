@@ -9,6 +9,8 @@ class Usage(NamedTuple):
     processor_s: float
     resident_mb: float
     proportional_mb: float
+    allocated_mb: float
+    """Without the pages of files, which the kernel takes back as it likes."""
 
 
 def usage_of(pid):
@@ -18,6 +20,7 @@ def usage_of(pid):
         sum(each.cpu_times().user + each.cpu_times().system for each in family),
         sum(each.rss for each in memories) / 1e6,
         sum(each.pss for each in memories) / 1e6,
+        sum(each.rss - each.shared + each.swap for each in memories) / 1e6,
     )
 
 
