@@ -1,5 +1,6 @@
-"""Each `flight/setup` once and in order, even one that was lost on the way and then replaced."""
+"""Each `flight/setup` in order, even one that was lost on the way and then replaced."""
 
+import json
 from collections.abc import Callable
 
 from rclpy.serialization import serialize_message
@@ -27,16 +28,21 @@ class EverySetup:
         if self._first is None:
             self._first = setup
             self._write(serialize_message(setup))
-            self._catch_up()
+            self._catch_up(setup)
 
     def _on_journal(self, setup: Message) -> None:
         self._waiting.append(setup)
         if self._first is not None:
-            self._catch_up()
+            self._catch_up(self._first)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, first: Message) -> None:
         for setup in self._waiting:
-            if self._begun:
+            # By its tick too, in case the journal no longer holds the first.
+            if self._begun or _tick_of(setup) > _tick_of(first):
                 self._write(serialize_message(setup))
-            self._begun |= setup == self._first
+            self._begun |= setup == first
         self._waiting.clear()
+
+
+def _tick_of(setup: Message) -> int:
+    return int(json.loads(setup.data)["tick"])

@@ -53,7 +53,7 @@ class RecorderNode(Node):
             if topic is topics.FLIGHT_SETUP:
                 EverySetup(self, self._writer(topic))
             else:
-                qos = EVERY_LATCHED if topic.latched else EVERY_MESSAGE
+                qos = EVERY_LATCHED if topic.latched else EVERY_MESSAGE  # not just the newest
                 self.subscribe(topic, self._writer(topic), qos, raw=True)
 
     def poll(self) -> float:

@@ -192,8 +192,8 @@ def test_the_graph(tmp_path):
             published = probe.node.get_publisher_names_and_types_by_node(node, flight.namespace)
             served = probe.node.get_service_names_and_types_by_node(node, flight.namespace)
             for name, (kind,) in (*published, *served):
-                hidden = "/_" in name  # from `ros2 topic list`, and so from users
-                if not (hidden or kind.startswith(("rcl_", "type_description", "tf2_msgs"))):
+                foreign = kind.startswith(("rcl_interfaces", "type_description", "tf2_msgs"))
+                if not (foreign or name.endswith(topics.SETUP_JOURNAL.name)):  # which is internal
                     offered[node].add(f"{name.removeprefix(f'{flight.namespace}/')}={kind}")
     fields = ReplayParameters.model_fields
     offered["replay parameters"] = [
