@@ -24,4 +24,13 @@
       </propertiesPolicy>
     </rtps>
   </participant>
+  <!--
+    A lost message is sent again after a heartbeat or two. At the default of 3 s, a flight that
+    ends in that time leaves a hole in its bag.
+  -->
+  <data_writer profile_name="hg_sim_writer" is_default_profile="true">
+    <times>
+      <heartbeat_period><sec>0</sec><nanosec>100000000</nanosec></heartbeat_period>
+    </times>
+  </data_writer>
 </profiles>

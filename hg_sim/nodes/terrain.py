@@ -18,7 +18,7 @@ from hg_sim.nodes.follower import Follower
 from hg_sim.terrain.grid import HeightGrid
 from hg_sim.terrain.sites import load_grid
 
-_DELIVERY_S = 7.0  # a busy machine drops messages, and Fast DDS repeats one only after 3 s
+_DELIVERY_S = 7.0  # a busy machine drops messages, and Fast DDS can take 6 s to repeat one
 
 
 class _Parameters(Settings):

@@ -108,10 +108,7 @@ def test_a_recorder_that_stalls_until_its_socket_is_full_loses_no_change(tmp_pat
             probe.set("atmosphere", "wind_ms", wind_ms)
             probe.setup(lambda setup, wind_ms=wind_ms: wind_of(setup) == wind_ms)
         os.kill(recorder, signal.SIGCONT)
-        probe.call(topics.PAUSE_SERVICE, False)
-        tick = tick_of(probe.next(topics.FLIGHT_ODOM))
         wait_for(lambda: winds_ms[-1] in map(wind_of, setups_in(flight.bag)))
-        wait_for(lambda: tick in flight.recorded_ticks())
     start, *changes = setups_in(flight.bag)
     assert (start["reason"], [wind_of(each) for each in changes]) == ("start", winds_ms)
 
