@@ -1,6 +1,5 @@
 """What the live graph records, computed again, resumed and replayed."""
 
-import json
 import os
 import resource
 import signal
@@ -12,7 +11,7 @@ from hg_common import topics
 from hg_common.messages import control_of, tick_of, vector_of
 from hg_sim.recording.reader import Bag
 from support.commands import hgsim, refusal, report
-from support.graph import flying
+from support.graph import flying, setups_in
 from support.ptys import BAR_INPUT, PtyDevice
 from support.waiting import wait_for
 
@@ -30,10 +29,6 @@ def fly_on(probe, seconds):
 
 def wind_of(setup):
     return setup["scenario"]["weather"]["wind_ms"]
-
-
-def setups_in(bag):
-    return [json.loads(text.data) for _, text in Bag(bag).read(topics.FLIGHT_SETUP)]
 
 
 def places(bag):

@@ -13,7 +13,7 @@ from rosbags.highlevel import AnyReader
 from hg_common import topics
 from hg_sim.recording.reader import Bag
 from support.commands import hgsim, report
-from support.graph import flying
+from support.graph import flying, setups_in
 from support.ptys import BAR_INPUT, PtyDevice
 from support.sockets import free_port
 from support.waiting import wait_for
@@ -166,10 +166,9 @@ def test_a_recorder_that_is_started_again_does_not_repeat_older_setups(tmp_path)
         restart(flight, probe, "recorder")
         probe.setup(lambda setup: setup["reason"] == "checkpoint")
         probe.set("atmosphere", "wind_ms", 7)
-        new = Bag(flight.bag / "bag_1.mcap")
 
         def reasons():
-            return [json.loads(text.data)["reason"] for _, text in new.read(topics.FLIGHT_SETUP)]
+            return [each["reason"] for each in setups_in(flight.bag / "bag_1.mcap")]
 
         wait_for(lambda: "weather" in reasons())
     assert "start" not in reasons()

@@ -226,6 +226,10 @@ class Flight:
         return status
 
 
+def setups_in(bag):
+    return [json.loads(text.data) for _, text in Bag(bag).read(topics.FLIGHT_SETUP)]
+
+
 MOMENTS = {
     "first_node": lambda flight: flight.nodes(),
     "all_nodes": lambda flight: "recorder" in flight.nodes(),
