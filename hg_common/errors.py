@@ -3,12 +3,15 @@
 import difflib
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
 BAD_INPUT = 2
 """The exit status after an InputError."""
+
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+"""These characters are invisible, but in Persian and Sinhala they are part of the spelling."""
 
 _QUOTE_MAX_CHARS = 60
 _UNIT = re.compile(r"_(m|ms|s|deg|kg)$")
@@ -45,7 +48,7 @@ def quote(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text)
+    return "".join(char if char.isprintable() or char in JOINERS else " " for char in text)
 
 
 def misspelling_of(word: str, known: Iterable[str]) -> str | None:
@@ -71,12 +74,3 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if nearest := with_a_unit or difflib.get_close_matches(word[:_QUOTE_MAX_CHARS], choices, n=1):
         return f"did you mean {nearest[0]!r}?"
     return f"choose from {', '.join(choices)}"
-
-
-progress_listeners: list[Callable[[str, float], None]] = []
-"""A command adds one, to show how work that lies deep inside it is getting on."""
-
-
-def tell_progress(work: str, share_done: float) -> None:
-    for listener in progress_listeners:
-        listener(work, share_done)

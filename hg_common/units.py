@@ -11,6 +11,7 @@ PA_PER_HPA: Final = 100.0
 ZERO_CELSIUS_K: Final = 273.15
 RAD_PER_DEG: Final = math.pi / 180.0
 NS_PER_S: Final = 1_000_000_000
+DEGREE_SIGN: Final = "\N{DEGREE SIGN}"
 
 TICK_HZ: Final = 120
 TICK_S: Final = 1.0 / TICK_HZ

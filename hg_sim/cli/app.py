@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from hg_common.errors import BAD_INPUT, InputError, InputWarning, progress_listeners
+from hg_common.errors import BAD_INPUT, InputError, InputWarning
+from hg_common.progress import progress_listeners
 from hg_common.stopping import SIGNALLED, on_stop_signals
 from hg_sim import __version__
 from hg_sim.build import BUILD

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from hg_common.errors import warn
+from hg_common.errors import InputError, warn
 from hg_sim.cli.output import AsJson, print_json, print_table, say
 
 app = typer.Typer(no_args_is_help=True, help="Lessons in the order in which they are taught.")
@@ -40,11 +40,16 @@ def show(
     """Show each lesson's briefing, and what it takes to pass."""
     from hg_sim.config.course import load_course
     from hg_sim.config.school import load_school
+    from hg_sim.sim.simulation import check_models
     from hg_sim.training.criteria import asked_in_words
 
     loaded = load_course(course)
     lessons = loaded.scenarios()
     for name, lesson in lessons.items():
+        try:
+            check_models(lesson)
+        except InputError as error:
+            raise InputError(f"the lesson {name}: {error}") from None
         if not lesson.criteria:
             warn(f"the lesson {name} has no criteria, so any soft landing passes it")
     if as_json:

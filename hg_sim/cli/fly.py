@@ -13,7 +13,7 @@ from hg_sim.cli.output import AsJson, err, print_criteria, print_json, print_tab
 from hg_sim.cli.platforms import need_ros
 
 if TYPE_CHECKING:
-    from hg_sim.offline.runner import Ending
+    from hg_sim.offline.runner import RunResult
 
 scenario_app = typer.Typer(no_args_is_help=True, help="The lessons.")
 
@@ -161,7 +161,7 @@ def simulate(
         _print_ending(ending)
 
 
-def _print_ending(ending: "Ending") -> None:
+def _print_ending(ending: "RunResult") -> None:
     for attempt in sorted(ending.flights + ending.failed_launches, key=lambda each: each.start_s):
         run_m = attempt.takeoff_run_m
         start = "Started in the air" if run_m is None else f"Took off after {run_m:.0f} m"

@@ -30,12 +30,11 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """List the students and their progress, or one student's attempts."""
-    from hg_sim.config.course import load_course
     from hg_sim.config.school import school_or_default
     from hg_sim.training.logbook.progress import progress_in
 
     try:
-        lessons = load_course(school_or_default().course).scenarios()
+        lessons = school_or_default().lessons()
     except InputError as error:
         lessons = {}
         warn(f"no progress can be shown: {error}")

@@ -15,7 +15,7 @@ from hg_sim.config.overrides import VARIABLE
 
 if TYPE_CHECKING:
     from hg_sim.offline.refly import Reflight, Variation
-    from hg_sim.offline.runner import Ending
+    from hg_sim.offline.runner import RunResult
     from hg_sim.recording.contents import Recording
     from hg_sim.training.assessment import Assessment
 
@@ -84,7 +84,7 @@ def refly(
 
 def _finish(
     recording: "Recording", from_s: float | None, variation: "Variation", folder: Path | None
-) -> tuple[float, "Ending", list["Assessment"]]:
+) -> tuple[float, "RunResult", list["Assessment"]]:
     """Let the autopilot finish. Return its start time, its ending, and the flight it replaced."""
     from hg_sim.offline.refly import let_autopilot_finish
     from hg_sim.training.debrief import debrief_bag

@@ -8,12 +8,12 @@ import typer
 from typer import Argument, Option
 
 from hg_sim.cli import options
-from hg_sim.cli.output import AsJson, ProgressLines, err, print_items, print_json, print_table, say
+from hg_sim.cli.output import AsJson, err, print_items, print_json, print_table, say
 
 if TYPE_CHECKING:
     from hg_sim.engineering.mast_score import Comparison, Score
     from hg_sim.world.air.site_winds import SiteWinds
-    from hg_sim.world.terrain.survey import SiteSummary
+    from hg_sim.world.terrain.site_summary import SiteSummary
 
 app = typer.Typer(no_args_is_help=True, help="The flying sites.")
 
@@ -62,7 +62,7 @@ def show(
     from hg_sim.plotting.site_map import draw_site
     from hg_sim.sim.simulation import Simulation
     from hg_sim.world.air.site_winds import site_winds
-    from hg_sim.world.terrain.survey import summarise
+    from hg_sim.world.terrain.site_summary import summarise
 
     picture = out or Path(f"{Path(site).stem}_map.png")
     picture_format(picture)  # before the wind is solved
@@ -172,7 +172,7 @@ def add(
     from hg_sim.world.terrain.sites import load_grid
 
     request = SiteRequest.parse({field: given[field] for field in SiteRequest.model_fields})
-    path, summary = add_site(request, out, ProgressLines(), replace=force)
+    path, summary = add_site(request, out, replace=force)
     flow_over(load_grid(load_site(path)))
     if as_json:
         print_json(vars(summary) | {"file": str(path)})

@@ -85,13 +85,13 @@ class PageInputs:
         self.open: tuple[PageInput, ...] = ()
         self.flying_station: str | None = None
         """The instructor's page that has taken the controls."""
-        self.offered = False
-        """Whether a pilot's page flies without having to grab."""
+        self.is_manual = False
+        """True while the pilot is manual, so that a page gives input before any key is pressed."""
         self._station_heard_s = 0.0
 
     def let_go(self) -> None:
         """Every page only watches, until its next key or movement."""
-        self.flying_station, self.offered = None, False
+        self.flying_station, self.is_manual = None, False
         for page in self.open:
             page.grabbed_s = None
 
@@ -107,7 +107,7 @@ class PageInputs:
         if instructor:
             yield INSTRUCTOR, instructor
         for page in live:
-            wants = self.offered or page.grabbed_s is not None
+            wants = self.is_manual or page.grabbed_s is not None
             if page.seat == "pilot" and wants and (hands := page.hands):
                 yield hands.stick.device if hands.stick else KEYBOARD, page
                 break

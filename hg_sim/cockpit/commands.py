@@ -80,6 +80,9 @@ class Commands:
         if name in CATALOGUES and value not in (known := list(CATALOGUES[name].entries())):
             raise InputError(f"unknown {name} {quote(value)}; {suggest(str(value), known)}")
         values = {name: value}
+        if name in ("scenario", "wing", "pilot_mass_kg") and not self.student_mass_kg:
+            present = await self.settings()  # the student may have been named on the command line
+            self.student_mass_kg = present["pilot_mass_kg"] if present.get("student") else None
         if name == "scenario" and self.student_mass_kg:
             values["pilot_mass_kg"] = self.student_mass_kg  # the same person hangs in the frame
         await self._graph.set(values)
@@ -89,20 +92,23 @@ class Commands:
             await self.reset(until_started=True)
 
     async def pause(self, paused: bool) -> None:
-        self._count(None)
+        if not paused:
+            self._refuse_a_dead_bar()
+        self._end_countdown(None)
         await self._graph.call(topics.PAUSE_SERVICE, paused)
 
     async def reset(self, *, until_started: bool = False) -> None:
         """Reset while paused, so that a held air start does not fly even one tick.
 
-        With `until_started`, whatever would begin by itself is held.
+        With `until_started`, an air start or an autopilot's flight stays paused until `start`.
         """
         view = self._view
         async with self._resetting:
-            before, held = view.flight, False
+            before, held = view.flight, bool(view.status and view.status.paused)
             await self.pause(True)
             try:
                 await self._graph.call(topics.RESET_SERVICE)
+                held = True  # a reset that comes after the wait must not fly by itself
                 await until(lambda: view.flight is not before, "flight/setup", _SOLVING_S)
                 in_the_air = view.flight and view.flight.setup.start.phase is Phase.FLYING
                 by_autopilot = view.status and view.status.pilot == "auto"
@@ -121,17 +127,16 @@ class Commands:
             await asyncio.sleep(1.0)
             if self._countdown is not mine:
                 return
-        self._refuse_a_dead_bar()
         await self.pause(False)
         if self._view.status and self._view.status.phase is not Phase.FLYING:
             await self._graph.call(topics.RUN_SERVICE, True)
-        self._count(0)
+        self._end_countdown(0)
         await asyncio.sleep(1.0)
         if not self.counting:
-            self._count(None)
+            self._end_countdown(None)
 
     async def stop_run(self) -> None:
-        self._count(None)
+        self._end_countdown(None)
         await self._graph.call(topics.RUN_SERVICE, False)
 
     async def give_controls(self, to: Flyer, station: str | None = None) -> None:
@@ -150,20 +155,20 @@ class Commands:
     async def recentre(self) -> None:
         self._recentrings += 1
         self._view.latest.post(recentre=self._recentrings)
-        if self._graph.offers(topics.RECENTER_SERVICE):
+        if self._view.bars():
             try:
                 await self._graph.call(topics.RECENTER_SERVICE)
             except InputError as error:
-                raise InputError(f"all is set, but no bar was re-centred: {error}") from None
+                raise InputError(f"the bar was not re-centred: {error}") from None
 
     def _refuse_a_dead_bar(self) -> None:
         status = self._view.status
         is_students = status and status.pilot != "auto" and not self._pages.flying_station
         if is_students and (dead := self._view.dead_bars()):
-            self._count(None)
+            self._end_countdown(None)
             raise InputError(f"not started, since {dead[0].subject} is dead: {dead[0].message}")
 
-    def _count(self, shown_s: int | None) -> None:
-        """End any countdown."""
+    def _end_countdown(self, shown_s: int | None) -> None:
+        """Cancel any countdown, and show `shown_s` in its place."""
         self._countdown, self.countdown_s = None, shown_s
         self._view.latest.post(countdown=shown_s)

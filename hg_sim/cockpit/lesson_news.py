@@ -8,7 +8,7 @@ from hg_sim.messages.landing import Card
 from hg_sim.training.criteria import asked_in_words
 
 
-def lesson_title(name: str) -> str:
+def _lesson_title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
@@ -16,7 +16,7 @@ def task_news(scenario: Scenario, units: Units) -> dict[str, Any] | None:
     if not (scenario.briefing or scenario.criteria):
         return None
     return {
-        "title": lesson_title(scenario.name),
+        "title": _lesson_title(scenario.name),
         "briefing": units.reword(scenario.briefing),
         "criteria": [units.reword(asked_in_words(each), exact=True) for each in scenario.criteria],
     }

@@ -8,7 +8,6 @@ from datetime import datetime
 
 from hg_common.errors import InputError
 from hg_sim.cockpit.view import View
-from hg_sim.config.course import load_course
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.school import load_school, save_school, school_or_default
 from hg_sim.messages.landing import Entry
@@ -44,7 +43,7 @@ class SchoolRecords:
     def change_school(self, **changes: str) -> None:
         school = load_school().replace(**changes)
         if "course" in changes:
-            load_course(school.course).scenarios()
+            school.lessons()  # which refuses a course that cannot be read
         save_school(school)
         self.reload()
 
@@ -88,5 +87,5 @@ class SchoolRecords:
         raise InputError("the logbook has no such attempt")
 
     def _course_lessons(self) -> dict[str, Scenario]:
-        lessons = self._lessons = self._lessons or load_course(self.school.course).scenarios()
+        lessons = self._lessons = self._lessons or self.school.lessons()
         return lessons

@@ -61,7 +61,7 @@ class Scenery:
             "wing": scenario.wing.model_dump(include=_WING_KEYS),
             "cloud_cover": weather.cloud_cover,
             "wind_ms": weather.wind_ms,
-            "wind_from_deg": weather.wind_from(scenario.launch_site.heading_deg),
+            "wind_from_deg": scenario.wind_from_deg,
         }
 
     def grid_bytes(self, values_hash: str) -> bytes | None:

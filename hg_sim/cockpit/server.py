@@ -32,8 +32,8 @@ _MAX_ANSWER_BYTES = 64 * 1024
 _STARTING_POLL_S = 0.01
 _STOP_S = 1.0
 _NOT_STORED = {"Cache-Control": "no-store"}
-# After this its page loads afresh, and what was typed is lost. NiceGUI also drops, unannounced, a
-# page that is too busy to answer for 0.4 of it, whose buttons are then dead until it reloads.
+# A tablet that is away for longer reloads its page, and loses what was typed. NiceGUI also
+# disconnects a page that is too busy to answer for 40 % of this time, which disables its buttons.
 _TABLET_AWAY_S = 60.0
 
 
@@ -84,7 +84,7 @@ def _application(view: View, pages: PageInputs, commands: Commands) -> FastAPI:
     async def instructor_page() -> None:
         await show_station(view, pages, commands, records)
 
-    # Its pool is never used, and any other method would start a process to watch over it.
+    # NiceGUI's process pool is never used. Any other method would start a resource tracker for it.
     run.process_pool_start_method = "fork"
     ui.run_with(
         app,
@@ -117,7 +117,8 @@ class Server:
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
-        # NiceGUI's start-up takes hold of every object, which breaks a tuple that is being built.
+        # Wait for NiceGUI's start-up. It refers to every live object for a moment, which makes
+        # CPython fail on any tuple that this thread is still building.
         while self._thread.is_alive() and not self._server.started:
             self._thread.join(_STARTING_POLL_S)
 

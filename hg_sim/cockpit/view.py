@@ -73,12 +73,12 @@ class View:
             for _, (report, heard_s) in sorted(self.health.items())
         ]
 
+    def bars(self) -> list[Report]:
+        return [each for each in self.reports() if "bar_is_live" in each.values]
+
     def dead_bars(self) -> list[Report]:
         return [
-            each
-            for each in self.reports()
-            if "bar_is_live" in each.values
-            and (each.values["bar_is_live"] != "true" or each.level == "STALE")
+            it for it in self.bars() if it.values["bar_is_live"] != "true" or it.level == "STALE"
         ]
 
     def use_units(self, units: Units) -> None:
@@ -119,7 +119,7 @@ class View:
     def post_head(self, now_s: float) -> None:
         """Post the head's pose if the frames have stopped, as in a pause.
 
-        Otherwise it goes with them, and takes none of the batches that a page may leave unanswered.
+        In flight the pose is sent with each frame, so that it adds no message for a page to answer.
         """
         pose = self.head.pose(now_s)
         if now_s - self._framed_s > _FRAMES_STOPPED_S and pose != self._posted_head:

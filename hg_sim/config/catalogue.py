@@ -84,6 +84,8 @@ class Catalogue:
         path = out or self.user_folder / f"{name}{self.suffixes[0]}"
         if path.suffix.lower() not in self.suffixes:
             raise InputError(f"{path}: a {self.kind}'s file should end in {self.suffixes[0]}")
+        if out is None and (other := _files_in(self.user_folder).get(name, path)) != path:
+            raise InputError(f"{other}: has the name {name} already; remove it, or choose another")
         if not replace:
             refuse_if_taken(path)
         return path
@@ -101,8 +103,12 @@ def read_named(path: Path) -> Document:
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    paths = sorted(folder.glob("[!.]*"))
-    return {normal_name(path.stem): path for path in paths if path.suffix.lower() in _SUFFIXES}
+    files: dict[str, Path] = {}
+    for path in sorted(it for it in folder.glob("[!.]*") if it.suffix.lower() in _SUFFIXES):
+        if hidden := files.get(name := normal_name(path.stem)):
+            warn(f"{hidden}: is hidden by {path.name}; rename one of them")
+        files[name] = path
+    return files
 
 
 WINGS = Catalogue("wing", "wings", (".json",))

@@ -8,22 +8,21 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from hg_common.documents import normal_name
 from hg_common.errors import InputError, chosen
 from hg_common.settings import AnyCase, CompassDeg, Number, Settings, one_of
-
-_DEGREES = "\N{DEGREE SIGN}"
+from hg_common.units import DEGREE_SIGN
 
 
 class Figure(NamedTuple):
     label: str
     unit: str
-    """As `Units.reword` knows it."""
+    """The metric unit. `m/s down` and `m/s along` also tell how to convert it for display."""
     levels: tuple[str, ...] = ()
     """For a figure that counts 0, 1, 2 and so on, the words that those numbers stand for."""
 
 
 RUN_FIGURES = {
     "run_m": Figure("Length of the run", "m"),
-    "run_bank_deg": Figure("Steepest bank on the run", _DEGREES),
-    "run_heading_spread_deg": Figure("Spread of heading on the run", _DEGREES),
+    "run_bank_deg": Figure("Steepest bank on the run", DEGREE_SIGN),
+    "run_heading_spread_deg": Figure("Spread of heading on the run", DEGREE_SIGN),
 }
 """These need no take-off."""
 
@@ -33,15 +32,15 @@ FIGURES = RUN_FIGURES | {
     "takeoff_run_m": Figure("Take-off run", "m"),
     "duration_s": Figure("Time in the air", "s"),
     "airspeed_spread_kmh": Figure("Spread of airspeed", "km/h"),
-    "heading_spread_deg": Figure("Spread of heading", _DEGREES),
-    "max_bank_deg": Figure("Steepest bank", _DEGREES),
+    "heading_spread_deg": Figure("Spread of heading", DEGREE_SIGN),
+    "max_bank_deg": Figure("Steepest bank", DEGREE_SIGN),
     "speed_changes": Figure("Changes of speed, each one held", ""),
     "fast_flight_s": Figure("Fast flight without a break", "s"),
     "turns": Figure("Turns", ""),
     "linked_turns": Figure("Linked turns in a row", ""),
-    "left_turn_deg": Figure("Longest turn to the left", _DEGREES),
-    "right_turn_deg": Figure("Longest turn to the right", _DEGREES),
-    HEADING_ERROR: Figure("Error on the headings", _DEGREES),
+    "left_turn_deg": Figure("Longest turn to the left", DEGREE_SIGN),
+    "right_turn_deg": Figure("Longest turn to the right", DEGREE_SIGN),
+    HEADING_ERROR: Figure("Error on the headings", DEGREE_SIGN),
     "stall_recoveries": Figure("Stalls with a recovery", ""),
     "stall_height_lost_m": Figure("Most height lost in a stall", "m"),
     "height_gain_m": Figure("Height gained", "m"),
@@ -101,14 +100,14 @@ FINDINGS = (
 """The name of every finding. A cause comes before its effect, and danger before style."""
 
 FINDING_NAMES = {normal_name(name): name for name in FINDINGS}
-"""By their codes."""
+"""The name of each finding, keyed by its code."""
 ANY_FINDING = "any"
 LAUNCH_FINDINGS = frozenset(
     code
     for code in FINDING_NAMES
     if code.endswith(("_run", "_launch", "_lift_off", "_take_off", "_on_the_ground"))
 )
-"""The codes of those that only a launch on foot can have."""
+"""The codes of the findings that only a launch on foot can have."""
 
 
 def _as_list(typed: object) -> object:

@@ -12,9 +12,13 @@ UnitSystem = Literal["metric", "imperial"]
 _M_PER_MILE = 1609.344
 _KG_PER_POUND = 0.45359237
 _SPACE = r"[ \N{NO-BREAK SPACE}]"
-_NUMBER = rf"[+-]?(?:\d{{1,3}}(?:(?:,|{_SPACE})\d{{3}})+|\d+)(?:\.\d+)?"
+# A space groups the thousands only after one digit, since `heading 270 100 m up` has two numbers.
+_NUMBER = rf"[+-]?(?:\d{{1,3}}(?:,\d{{3}})+|(?:\d{_SPACE}\d|\d\d{_SPACE}0)\d\d|\d+)(?:\.\d+)?"
+_RANGE = r"(?(between) and |(?: to | or | ?[-\N{EN DASH}] ?))"
 _QUANTITY = re.compile(
-    rf"(?<![\w.,])(?:(?P<first>{_NUMBER})(?P<range> to | ?[-\N{{EN DASH}}] ?))?"
+    r"(?P<lead>(?P<rate>\b(?i:climb|sink|thermal)\w*(?: (?:rate|at|of|about|least|most)\b){0,3} )?"
+    r"(?P<between>\b[Bb]etween )?)"
+    rf"(?<![\w.,])(?<!\w-)(?:(?P<first>{_NUMBER})(?P<range>{_RANGE}))?"
     rf"(?P<last>{_NUMBER})(?P<space>{_SPACE}?)(?P<symbol>km/h|m/s|km|kg|m)(?![\w/])"
     r"(?=(?P<direction> (?:down|up|of climb|of sink)\b)?)"
 )
@@ -59,9 +63,9 @@ class Units:
     def reword(self, text: str, *, exact: bool = False) -> str:
         """A sentence with its metric quantities, and ranges of them, in these units.
 
-        A number of m/s is vertical if `down`, `up`, `of climb` or `of sink` follows it, and is
-        otherwise a wind. With `exact`, each number keeps its precision, so that a figure which
-        misses its limit does not come to equal it.
+        A number of m/s is a wind, unless it follows words such as `climb at`, or comes before
+        `down`, `up`, `of climb` or `of sink`. With `exact`, each number keeps its precision, so
+        that a figure which misses its limit does not come to equal it.
         """
         if self == METRIC:
             return text
@@ -69,7 +73,9 @@ class Units:
 
     def _quantity(self, found: re.Match[str], *, exact: bool) -> str:
         kinds = {"km/h": "speed", "km": "distance", "kg": "mass", "m": "length"}
-        kind = kinds.get(found["symbol"], "vertical" if found["direction"] else "wind")
+        kind = kinds.get(
+            found["symbol"], "vertical" if found["direction"] or found["rate"] else "wind"
+        )
         unit: Unit = getattr(self, kind)
         metric: Unit = getattr(METRIC, kind)
 
@@ -81,7 +87,8 @@ class Units:
             return "+" * number.startswith("+") + shown
 
         first = converted(found["first"]) + found["range"] if found["first"] else ""
-        return f"{first}{converted(found['last'])}{found['space'] or ' '}{unit.symbol}"
+        last = f"{converted(found['last'])}{found['space'] or ' '}{unit.symbol}"
+        return f"{found['lead']}{first}{last}"
 
 
 METRIC = Units(

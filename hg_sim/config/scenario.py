@@ -148,9 +148,12 @@ class Scenario(_WithCriteria):
         return local.hour + local.minute / 60.0 + local.second / 3600.0
 
     @property
+    def wind_from_deg(self) -> float:
+        return self.weather.wind_from(self.launch_site.heading_deg)
+
+    @property
     def weather_in_words(self) -> str:
-        weather = self.weather
-        from_deg = weather.wind_from(self.launch_site.heading_deg)
+        weather, from_deg = self.weather, self.wind_from_deg
         wind = f", wind {weather.wind_ms:.3g} m/s from {from_deg:03.0f}" if weather.wind_ms else ""
         return f"{weather.name}{wind}"
 
@@ -172,7 +175,7 @@ class Scenario(_WithCriteria):
         """The point mass levels itself, as a wing with full assist does."""
         return 1.0 if self.assist_in_force is None else self.assist
 
-    def settled(self) -> "Scenario":
+    def with_defaults(self) -> "Scenario":
         """A copy with the pilot's mass and the start time filled in from the wing and the site."""
         return self.replace(
             pilot_mass_kg=self.wing.carried_mass_kg(self.pilot_mass_kg), start_utc=self.clock_start
@@ -265,7 +268,10 @@ def _from_values(values: dict[str, Any], path: Path | None) -> Scenario:
             except InputError as error:
                 raise InputError(f"{path}: {error}" if path else str(error)) from None
     scenario = Scenario.parse(values, source=source)
-    return scenario.replace(weather=scenario.weather.with_wind(wind.wind_ms, wind.wind_from_deg))
+    return scenario.replace(
+        site=scenario.site.with_files(lambda file: str(folder.resolve() / file)),
+        weather=scenario.weather.with_wind(wind.wind_ms, wind.wind_from_deg),
+    )
 
 
 def _summer_noon(place: Position) -> datetime:

@@ -9,9 +9,10 @@ from hg_common.documents import read_document
 from hg_common.errors import InputError, warn
 from hg_common.files import replacing
 from hg_common.settings import AnyCase, NameOrFile, SettingsFile
-from hg_sim.config.catalogue import user_data_folder
-from hg_sim.config.course import DEFAULT_COURSE
+from hg_sim.config.catalogue import COURSES, user_data_folder
+from hg_sim.config.course import DEFAULT_COURSE, load_course
 from hg_sim.config.display_units import UNIT_SYSTEMS, Units, UnitSystem
+from hg_sim.config.scenario import Scenario
 
 
 class School(SettingsFile):
@@ -21,6 +22,10 @@ class School(SettingsFile):
     @property
     def display_units(self) -> Units:
         return UNIT_SYSTEMS[self.units]
+
+    def lessons(self) -> dict[str, Scenario]:
+        """The lessons of the school's course. A relative path starts at the school's file."""
+        return load_course(COURSES.find(self.course, beside=user_data_folder())).scenarios()
 
 
 def school_file() -> Path:
@@ -42,10 +47,5 @@ def school_or_default() -> School:
 
 
 def save_school(school: School) -> None:
-    path = school_file()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-    with replacing(path) as scratch:
+    with replacing(school_file()) as scratch:
         scratch.write_text(yaml.safe_dump(school.model_dump(), sort_keys=False), encoding="utf-8")

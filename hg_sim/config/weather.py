@@ -1,6 +1,6 @@
 """The weather file."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from pydantic import Field, field_validator
 
@@ -9,6 +9,8 @@ from hg_common.units import PA_PER_HPA, ZERO_CELSIUS_K
 from hg_sim.config.catalogue import WEATHERS, NameOrPath, read_named
 
 MAX_WIND_MS = 30
+REFERENCE_HEIGHT_M: Final = 10.0
+"""The height above the ground at which winds are given, as weather stations measure them."""
 
 WindMs = Annotated[Number, Field(ge=0, le=MAX_WIND_MS)]
 Share = Annotated[Number, Field(ge=0, le=1)]

@@ -36,7 +36,7 @@ class WeatherHistory(Settings):
         return cls(changes=(WeatherChange(tick=0, weather=weather),))
 
     def with_change(self, tick: int, weather: Weather, winds: list[PastWind]) -> Self:
-        """Add a change and drop those that are over. `winds` has an entry for every weather yet.
+        """Add a change and drop those that are over. `winds` has an entry for each weather so far.
 
         Each blend costs time at every tick, so a burst of changes waits, and its last one wins.
         """

@@ -223,13 +223,16 @@ class Wing(_Part, SettingsFile):
         lift_max = self.coefficients().lift_max
         return self.zero_lift_alpha_deg + math.degrees(lift_max / self.lift_slope_per_rad)
 
+    def within_mass_range_kg(self, pilot_mass_kg: float) -> float:
+        return clamp(pilot_mass_kg, self.pilot_mass_min_kg, self.pilot_mass_max_kg)
+
     def carried_mass_kg(self, pilot_mass_kg: float | None) -> float:
         """The pilot's mass within this wing's range; the reference pilot's when none is given."""
         if pilot_mass_kg is None:
             return self.pilot_mass_ref_kg
         if not 0.0 < pilot_mass_kg < math.inf:
             raise InputError(f"the pilot's mass should be greater than 0 kg, not {pilot_mass_kg}")
-        carried_kg = clamp(float(pilot_mass_kg), self.pilot_mass_min_kg, self.pilot_mass_max_kg)
+        carried_kg = self.within_mass_range_kg(float(pilot_mass_kg))
         if carried_kg != pilot_mass_kg:
             warn(
                 f"{self.name} carries {self.pilot_mass_min_kg:g} to {self.pilot_mass_max_kg:g} kg, "

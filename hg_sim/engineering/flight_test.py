@@ -10,7 +10,7 @@ import numpy as np
 
 from hg_common.errors import InputError, warn
 from hg_common.events import TouchdownEvent
-from hg_common.units import KMH_PER_MS, TICK_HZ
+from hg_common.units import DEGREE_SIGN, KMH_PER_MS, TICK_HZ
 from hg_common.verdicts import Limit, Verdict
 from hg_sim.config.scenario import load_scenario
 from hg_sim.config.wing import Wing
@@ -27,7 +27,7 @@ from hg_sim.training.manoeuvres import arrival_of, stalls_of
 _SOURCE = "hg_sim's flight test"
 _STALL_SPEED = Limit("at most", 1.05, "times the predicted", _SOURCE)
 _SINK_ERROR = Limit("at most", 15.0, "% off the polar", _SOURCE, tolerated=30.0)
-_CIRCLE = Limit("at least", 360.0, "\N{DEGREE SIGN}", _SOURCE)
+_CIRCLE = Limit("at least", 360.0, DEGREE_SIGN, _SOURCE)
 _LONGEST_FLIGHT_TICKS = 1800 * TICK_HZ
 _SEGMENT_S = 4.0
 _STRAIGHT_DEG = 5.0
@@ -147,7 +147,7 @@ def _stall(flown_with: list[tuple[Attempt, Envelope]]) -> Iterator[Verdict]:
     lost_m = max((stall.height_lost_m for stall, _ in stalls), default=None)
     yield _without_reference("stall: height lost", lost_m, "m")
     drop_deg = max((stall.wing_drop_deg for stall, _ in stalls), default=None)
-    yield _without_reference("stall: wing drop", drop_deg, "\N{DEGREE SIGN}")
+    yield _without_reference("stall: wing drop", drop_deg, DEGREE_SIGN)
 
 
 def _without_reference(name: str, value: float | None, unit: str) -> Verdict:

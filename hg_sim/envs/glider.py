@@ -46,7 +46,7 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
     """
 
     _DEFAULT_SCENARIO: ClassVar[Mapping[str, Any]]
-    _VIEW: ClassVar[dict[str, Range]]
+    _TASK_OBSERVATIONS: ClassVar[dict[str, Range]]
     """The values that this task adds to the observation."""
     _NO_START: ClassVar[str]
     """What to tell a user in whose scenario no start can be found."""
@@ -63,14 +63,16 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
         if options.get("seed") is not None:
             raise InputError("give the seed to reset, as in env.reset(seed=1)")
         given = load_scenario(self._DEFAULT_SCENARIO if scenario is None else scenario, **options)
-        self._scenario = given.settled().replace(duration_s=given.duration_s or _USUAL_DURATION_S)
+        self._scenario = given.with_defaults().replace(
+            duration_s=given.duration_s or _USUAL_DURATION_S
+        )
         self._draws_wind = scenario is None and all(options.get(it) is None for it in _WIND_OPTIONS)
         self._last_tick = round((self._scenario.duration_s or 0.0) * TICK_HZ)
 
         self.simulation = Simulation(self._scenario)
         """The same object in every episode, so that an `Autopilot` can be made of it once."""
-        self.observation_names = (*OWN_MOTION, *self._VIEW)
-        self.observation_space = self._observed = space_of(OWN_MOTION | self._VIEW)
+        self.observation_names = (*OWN_MOTION, *self._TASK_OBSERVATIONS)
+        self.observation_space = self._observed = space_of(OWN_MOTION | self._TASK_OBSERVATIONS)
         self.action_space = Box(-1.0, 1.0, (2,), np.float32)
 
         self._senses: Senses | None = None
@@ -128,10 +130,10 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
         """Prepare for the episode whose start the simulation is now at."""
 
     @abstractmethod
-    def _view(self) -> list[float]:
-        """The values of `_VIEW`."""
+    def _task_observation(self) -> list[float]:
+        """The values of `_TASK_OBSERVATIONS`."""
 
-    def _truth(self) -> Info:
+    def _task_info(self) -> Info:
         """What this task adds to `info`."""
         return {}
 
@@ -158,7 +160,7 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
         raise InputError(self._NO_START)
 
     def _observation(self, senses: Senses, control: ControlInput) -> Observation:
-        values = senses.read(self.simulation.telemetry, control) + self._view()
+        values = senses.read(self.simulation.telemetry, control) + self._task_observation()
         observed = self._observed
         return np.minimum(np.maximum(np.array(values, np.float32), observed.low), observed.high)
 
@@ -168,7 +170,7 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
         info["wind_east_ms"], info["wind_north_ms"], info["wind_up_ms"] = now.wind_ms
         aim = self.simulation.scenario.site.landing.aim
         info["target_distance_m"] = math.dist((now.east_m, now.north_m), aim.place_m)
-        info |= self._truth()
+        info |= self._task_info()
         if landing:
             info["landing"] = dict(vars(landing))
         return info

@@ -30,7 +30,7 @@ class LandingEnv(GliderEnv):
         "site": "flat",
         "weather": {"name": "gusty"},
     }
-    _VIEW: ClassVar[dict[str, Range]] = {
+    _TASK_OBSERVATIONS: ClassVar[dict[str, Range]] = {
         "target_ahead_m": Range(-_SIGHT_M, _SIGHT_M),
         "target_right_m": Range(-_SIGHT_M, _SIGHT_M),
         "target_below_m": Range(-_SIGHT_M, _SIGHT_M),
@@ -45,7 +45,7 @@ class LandingEnv(GliderEnv):
     _target_m: tuple[float, float, float]
 
     def _usual_height_m(self) -> float:
-        """No air start is below the launch, so by a hill the flight begins at its level."""
+        """The usual height over the target or, if the launch lies higher, 1 m over the launch."""
         ground, scenario = self.simulation.ground, self._scenario
         hill_m = ground(*scenario.launch_site.place_m) - ground(*scenario.site.landing.aim.place_m)
         return max(_OVER_THE_TARGET_M - hill_m, 1.0)
@@ -61,7 +61,7 @@ class LandingEnv(GliderEnv):
         ground_m = self.simulation.ground(*aim_m)
         self._target_m = (*aim_m, ground_m)
 
-    def _view(self) -> list[float]:
+    def _task_observation(self) -> list[float]:
         now = self.simulation.telemetry
         east_m, north_m, ground_m = self._target_m
         wind_ms = mean_air_ms(self.simulation, (east_m, north_m), ground_m + _WINDSOCK_HEIGHT_M)

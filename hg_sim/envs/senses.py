@@ -11,11 +11,12 @@ from hg_common.control import ControlInput
 from hg_common.scalars import lag_fraction
 from hg_sim.envs.stepping import STEP_HZ
 from hg_sim.flight.telemetry import Telemetry
+from hg_sim.pilot.variometer import NEEDLE_LAG_S
 
 Observation = NDArray[np.float32]
 
 _STEP_S = 1.0 / STEP_HZ
-_NEEDLE_FRACTION = lag_fraction(_STEP_S, 0.7)
+_NEEDLE_FRACTION = lag_fraction(_STEP_S, NEEDLE_LAG_S)
 _TREND_FRACTION = lag_fraction(_STEP_S, 1.0)
 _AVERAGE_FRACTION = lag_fraction(_STEP_S, 15.0)
 

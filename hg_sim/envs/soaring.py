@@ -13,7 +13,7 @@ from hg_sim.envs.starts import arrival_altitude_m, mean_air_ms, start_near, trim
 from hg_sim.sim.landing import Landing
 from hg_sim.world.air.thermal import clouds_over
 
-CRASH_PENALTY_M = 100.0
+_CRASH_PENALTY_M = 100.0
 
 _THERMAL_HEIGHT_M = 500.0
 _RIDGE_HEIGHT_M = 60.0
@@ -41,7 +41,7 @@ class SoaringEnv(GliderEnv):
         "site": "flat",
         "weather": "medium",
     }
-    _VIEW: ClassVar[dict[str, Range]] = {
+    _TASK_OBSERVATIONS: ClassVar[dict[str, Range]] = {
         "cloud_in_sight": Range(0.0, 1.0),
         "cloud_ahead_m": Range(-_SIGHT_M, _SIGHT_M),
         "cloud_right_m": Range(-_SIGHT_M, _SIGHT_M),
@@ -90,7 +90,7 @@ class SoaringEnv(GliderEnv):
     def _begin(self) -> None:
         self._energy_m = self._energy_height_m()
 
-    def _view(self) -> list[float]:
+    def _task_observation(self) -> list[float]:
         now = self.simulation.telemetry
         if self.simulation.tick % _LOOK_EVERY_TICKS == 0:
             self._look()
@@ -122,7 +122,7 @@ class SoaringEnv(GliderEnv):
                 "thermal_radius_m": thermal.radius_m,
             }
 
-    def _truth(self) -> Info:
+    def _task_info(self) -> Info:
         return self._nearest_thermal
 
     def _reward(self, landing: Landing | None) -> float:
@@ -130,7 +130,7 @@ class SoaringEnv(GliderEnv):
         if landing is None:
             self._energy_m = self._energy_height_m()
             return self._energy_m - before_m
-        penalty_m = CRASH_PENALTY_M if landing.grade == "crash" else 0.0
+        penalty_m = _CRASH_PENALTY_M if landing.grade == "crash" else 0.0
         return self.simulation.grid.lowest_m - before_m - penalty_m
 
     def _energy_height_m(self) -> float:

@@ -28,6 +28,8 @@ OUTCOMES = {
 ON_THE_GROUND = ("failed", "practised")
 """The outcomes of attempts with no flight."""
 UNGRADED = ("practised", "flying")
+NOBODY_AT_THE_CONTROLS = "nobody at the controls"
+"""The words by which a caveat tells that no input was given."""
 
 
 class EntryFinding(Settings):
@@ -102,7 +104,7 @@ class Card(Entry):
 
     @property
     def id(self) -> str:
-        """It goes by the end, which is the same for a reader who has missed the start."""
+        """The same as `Attempt.id`."""
         return f"{self.attempt_id}-{self.last_tick}"
 
 

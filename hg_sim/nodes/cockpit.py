@@ -1,5 +1,6 @@
 """`cockpit`: serves the pages, shows them the flight, and publishes their input."""
 
+import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +18,7 @@ from hg_common.messages import Message, set_control, stamped, tick_of
 from hg_common.phase import Phase
 from hg_common.reports import Report, reports_from
 from hg_common.ros.node import FROM_ANY_PUBLISHER, IDLE_S, NEWEST_ONLY, Node, message_class
+from hg_common.stopping import SUPERVISOR_VARIABLE
 from hg_sim.cockpit.address import Address
 from hg_sim.cockpit.browser_input import PageInputs
 from hg_sim.cockpit.commands import GET_PARAMETERS, SET_PARAMETERS, Commands, until
@@ -111,8 +113,8 @@ class CockpitNode(Follower):
         from hg_sim.cockpit.server import Server
 
         self._server = Server(address.bind(), address.token(), view, self._pages, commands)
-        for line in address.invitation():
-            self.get_logger().info(line)
+        if SUPERVISOR_VARIABLE not in os.environ:  # `hgsim` has printed these already
+            print(*address.invitation(), sep="\n", flush=True)  # a log must not keep the token
         self.follow(glider=False)
 
     def on_setup(self, setup: Setup, grid: HeightGrid) -> None:
@@ -179,7 +181,7 @@ class CockpitNode(Follower):
         if (was, now) == ("manual", "auto"):
             self._pages.let_go()
         elif was != now == "manual":
-            self._pages.offered = True
+            self._pages.is_manual = True
 
     def _on_health(self, message: Message) -> None:
         reports = reports_from(self.get_namespace(), message)

@@ -110,7 +110,7 @@ class FlightModelNode(ClockSource):
             self._requested_site = None
             self._pending.prepare(0.0)
         if wanted.keys() & {"scenario", "wing", "pilot_mass_kg"}:
-            self._pending.scenario.settled()  # which warns of a mass that the wing cannot carry
+            self._pending.scenario.with_defaults()  # which warns if the wing limits the mass
         if weather := {key: wanted[key] for key in wanted.keys() & set(WEATHER_KEYS)}:
             self._change_weather(self._simulation.scenario.overridden(weather).weather)
         if pilot:

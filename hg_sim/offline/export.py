@@ -35,6 +35,7 @@ from hg_sim.training.attempts import Attempt
 
 _AIRBORNE_M = 1e-3
 _IN_A_TRACE = {each.name for each in fields(Trace)} & set(CSV_COLUMNS) - {"load_factor"}
+_IN_A_TRACE.add("indicated_airspeed_ms")
 
 
 def write_igc(attempt: Attempt, path: Path) -> None:
@@ -152,12 +153,8 @@ class _RecordedRows:
         own = [each for each in setups if each.reset_tick == reset_tick] or setups[:1]
         trace = trace_of(self._recording, own, last_tick)
         motion = {name: getattr(trace, name) for name in _IN_A_TRACE}
-        thinness = np.sqrt(motion["density_kgm3"] / standard_atmosphere.STANDARD_DENSITY_KGM3)
+        self._motion = motion | {"heading_deg": motion["heading_deg"] % 360.0}
         self._rows = CsvRows(own[0].scenario)
-        self._motion = motion | {
-            "heading_deg": motion["heading_deg"] % 360.0,
-            "indicated_airspeed_ms": motion["airspeed_ms"] * thinness,
-        }
 
 
 def _statuses(bag: Bag, from_tick: int) -> Iterator[FlightStatus]:

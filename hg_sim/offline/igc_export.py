@@ -1,4 +1,4 @@
-"""`export` of a flight recorder's IGC file. Only what was logged goes under a plain name."""
+"""`export` of a flight recorder's IGC file. What no recorder logs is named `estimated_`."""
 
 import math
 from dataclasses import replace

@@ -14,7 +14,7 @@ from hg_sim.config.scenario import Scenario
 from hg_sim.config.weather import Weather
 from hg_sim.config.wing import load_wing
 from hg_sim.messages.flight_setup import BEGINNINGS, Setup, read_setup, this_platform
-from hg_sim.offline.runner import Ending, flights_and_failures, fly_through
+from hg_sim.offline.runner import RunResult, flights_and_failures, fly_through
 from hg_sim.recording.bags.reader import Bag
 from hg_sim.recording.contents import Recording, Step, Stream
 from hg_sim.recording.loading import read_recording
@@ -156,7 +156,7 @@ def _begin(simulation: Simulation, setup: Setup, grid: HeightGrid, variation: Va
 
 
 def _go_on(simulation: Simulation, setup: Setup, variation: Variation) -> None:
-    """A checkpoint is not taken up, so that a flight that differs shows how far it drifts."""
+    """Apply a setup in mid-flight. A checkpoint is not restored, so that any drift shows."""
     if not variation and setup.reason != "checkpoint":
         simulation.restore(setup)
     elif (weather := variation.weather(setup.scenario.weather)) != simulation.scenario.weather:
@@ -255,7 +255,7 @@ def refly(
 
 def let_autopilot_finish(
     recording: Recording, from_s: float, variation: Variation, bag_folder: Path | None = None
-) -> Ending:
+) -> RunResult:
     moment = moment_at(recording, from_s, variation)
     simulation = Simulation(moment.scenario, moment.grid)
     simulation.tick = moment.snapshot.tick

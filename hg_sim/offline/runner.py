@@ -22,7 +22,7 @@ DEFAULT_DURATION_S = 3600.0  # for a flight that would never end by itself
 
 
 @dataclass(frozen=True)
-class Ending:
+class RunResult:
     ticks: int
     duration_s: float
     phase: str
@@ -34,7 +34,7 @@ class Ending:
 def flights_and_failures(
     recording: Recording, *, dated: bool = False
 ) -> tuple[list[Assessment], list[Assessment]]:
-    """Without the real date, the same computation always gives the same answer."""
+    """Assess the flights and the failed launches. Unless `dated`, the result is repeatable."""
     assessed = [it if dated else replace(it, flown_at=None) for _, it in assess_all(recording)]
     return [it for it in assessed if it.flew], [it for it in assessed if not it.flew]
 
@@ -47,7 +47,7 @@ def fly_through(
     csv_path: Path | None = None,
     bag_folder: Path | None = None,
     each_second: Callable[[Telemetry], None] = lambda _: None,
-) -> Ending:
+) -> RunResult:
     """Fly for the scenario's duration, or until the pilot has landed and stopped."""
     last_tick = simulation.tick + round(
         (simulation.scenario.duration_s or DEFAULT_DURATION_S) * TICK_HZ
@@ -70,7 +70,7 @@ def fly_through(
             recorder.add_tick(source, control)
             if simulation.tick % TICK_HZ == 0:
                 each_second(simulation.telemetry)
-    return Ending(
+    return RunResult(
         simulation.tick,
         simulation.tick / TICK_HZ,
         simulation.phase.value,

@@ -5,7 +5,7 @@ from typing import Final
 
 from hg_common.scalars import lag_fraction
 
-_LAG_S: Final = 0.7
+NEEDLE_LAG_S: Final = 0.7
 _AVERAGE_S: Final = 25.0
 _SAMPLE_S: Final = 0.25
 
@@ -21,7 +21,7 @@ class Variometer:
         self._gain_m = 0.0
 
     def update(self, climb_ms: float, dt_s: float) -> None:
-        self.climb_ms += (climb_ms - self.climb_ms) * lag_fraction(dt_s, _LAG_S)
+        self.climb_ms += (climb_ms - self.climb_ms) * lag_fraction(dt_s, NEEDLE_LAG_S)
         self._time_s += dt_s
         self._gain_m += climb_ms * dt_s
         if self._time_s - self._samples[-1][0] >= _SAMPLE_S:

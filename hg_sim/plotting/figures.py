@@ -43,5 +43,7 @@ def as_data_url(draw: Callable[[Figure], None], size_inches: tuple[float, float]
 
 @contextmanager
 def _blank_figure(size_inches: tuple[float, float]) -> Iterator[Figure]:
-    with rc_context({"text.parse_math": False}):  # or text between dollar signs is set as maths
+    # Text between dollar signs is not set as maths. An SVG holds its text as text, so that the
+    # viewer's fonts can show a name in any script.
+    with rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
         yield Figure(size_inches, dpi=130, layout="constrained")

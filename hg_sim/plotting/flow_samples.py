@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from hg_common.scalars import clamp
 from hg_sim.build import BUILD
+from hg_sim.config.weather import REFERENCE_HEIGHT_M
 from hg_sim.sim.simulation import Simulation
 from hg_sim.world.air.lift_map import LIFT_HEIGHT_M, flying_area
-from hg_sim.world.air.site_winds import WINDSOCK_M
 
 Array = NDArray[np.float64]
 
@@ -32,7 +32,7 @@ class Plan:
     norths_m: Array
     east_ms: Array
     north_ms: Array
-    """This and `east_ms` are at `WINDSOCK_M` above the ground."""
+    """This and `east_ms` are at `REFERENCE_HEIGHT_M` above the ground."""
     lift_ms: Array
     """At `LIFT_HEIGHT_M` above the ground."""
 
@@ -63,11 +63,6 @@ class Section:
     """The standard deviation of the horizontal gusts, in a weather whose `turbulence` is 1."""
 
 
-def wind_from_deg(simulation: Simulation) -> float:
-    scenario = simulation.scenario
-    return scenario.weather.wind_from(scenario.launch_site.heading_deg)
-
-
 def sample_plan(simulation: Simulation) -> Plan:
     """Both heights of a place are sampled together, since building its columns takes the time."""
     area = flying_area(simulation.scenario.site)
@@ -78,7 +73,7 @@ def sample_plan(simulation: Simulation) -> Plan:
             _mean_ms(simulation, east_m, north_m, agl_m)
             for north_m in norths_m.tolist()
             for east_m in easts_m.tolist()
-            for agl_m in (WINDSOCK_M, LIFT_HEIGHT_M)
+            for agl_m in (REFERENCE_HEIGHT_M, LIFT_HEIGHT_M)
         ]
     ).reshape(_PLAN_POINTS, _PLAN_POINTS, 2, 3)
     return Plan(easts_m, norths_m, winds_ms[..., 0, 0], winds_ms[..., 0, 1], winds_ms[..., 1, 2])
@@ -118,7 +113,7 @@ def sample_section(simulation: Simulation, line: SectionLine) -> Section:
 
 
 def _downwind(simulation: Simulation) -> tuple[float, float]:
-    from_rad = math.radians(wind_from_deg(simulation))
+    from_rad = math.radians(simulation.scenario.wind_from_deg)
     return -math.sin(from_rad), -math.cos(from_rad)
 
 

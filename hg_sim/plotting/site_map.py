@@ -12,6 +12,7 @@ from matplotlib.colors import LightSource, LinearSegmentedColormap, Normalize
 from matplotlib.patches import Patch, Polygon
 
 from hg_sim.config.site import Site
+from hg_sim.config.weather import REFERENCE_HEIGHT_M
 from hg_sim.plotting.figures import figure_file
 from hg_sim.plotting.flow_samples import (
     Plan,
@@ -19,7 +20,6 @@ from hg_sim.plotting.flow_samples import (
     sample_plan,
     sample_section,
     section_line,
-    wind_from_deg,
 )
 from hg_sim.plotting.land import land_colours
 from hg_sim.plotting.site_section import (
@@ -31,7 +31,6 @@ from hg_sim.plotting.site_section import (
 )
 from hg_sim.sim.simulation import Simulation
 from hg_sim.world.air.lift_map import LIFT_HEIGHT_M, Extent, flying_area
-from hg_sim.world.air.site_winds import WINDSOCK_M
 from hg_sim.world.terrain.cover import MAP_COLOURS, NAMES
 from hg_sim.world.terrain.grid import HeightGrid
 
@@ -55,7 +54,7 @@ def draw_site(simulation: Simulation, path: Path) -> None:
     scenario = simulation.scenario
     site, wind_ms = scenario.site, scenario.weather.wind_ms
     area, line = flying_area(site), section_line(simulation)
-    direction = f"{wind_from_deg(simulation):03.0f}\N{DEGREE SIGN}"
+    direction = f"{simulation.scenario.wind_from_deg:03.0f}\N{DEGREE SIGN}"
     with figure_file(path, (15.0, 7.4)) as figure:
         panels = figure.subplot_mosaic("ml;mg" if wind_ms else "ml", width_ratios=(1.0, 1.1))
         plan, sections = panels["m"], [panels[key] for key in "lg" if key in panels]
@@ -82,11 +81,9 @@ def draw_site(simulation: Simulation, path: Path) -> None:
         _draw_places(plan, site, simulation.grid)
         _draw_obstacles(plan, site, simulation.grid)
         plan.set(xlim=area[:2], ylim=area[2:], xlabel="metres east", ylabel="metres north")
-        figure.suptitle(
-            f"{site.name} ({site.origin}), {weather}", fontsize="x-large", parse_math=False
-        )
+        figure.suptitle(f"{site.name} ({site.origin}), {weather}", fontsize="x-large")
         notes = site.credits if site.cover else (*site.credits, "This site has no land cover")
-        figure.supxlabel(textwrap.fill(". ".join(notes), 250), fontsize=7, parse_math=False)
+        figure.supxlabel(textwrap.fill(". ".join(notes), 250), fontsize=7)
 
 
 def _colour_scales(plan: Plan, section: Section) -> tuple[ScalarMappable, ScalarMappable]:
@@ -125,7 +122,8 @@ def _draw_flow(axes: Axes, plan: Plan, lift: ScalarMappable, wind_ms: float) -> 
         arrowsize=0.8,
     )
     axes.set_title(
-        f"The wind at {WINDSOCK_M:g} m, thicker where faster, over the lift at {LIFT_HEIGHT_M:g} m"
+        f"The wind at {REFERENCE_HEIGHT_M:g} m, thicker where faster, "
+        f"over the lift at {LIFT_HEIGHT_M:g} m"
     )
 
 

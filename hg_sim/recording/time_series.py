@@ -63,14 +63,7 @@ class Track:
 
     def spans(self, holds: Mask, bridged_s: float = 0.0) -> list[Self]:
         """The stretches in which `holds` is true, joined across breaks of up to `bridged_s`."""
-        edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
-        found: list[list[int]] = []
-        for start, stop in edges.reshape(-1, 2).tolist():
-            if found and self.time_s[start] - self.time_s[found[-1][1] - 1] <= bridged_s:
-                found[-1][1] = stop
-            else:
-                found.append([start, stop])
-        return [self[start:stop] for start, stop in found]
+        return [self[each] for each in stretches(self.time_s, holds, bridged_s=bridged_s)]
 
 
 @dataclass(frozen=True)
@@ -93,6 +86,24 @@ class Trace(Track):
     bar_roll: Series
     run: Series
     source: Series
+
+    @property
+    def indicated_airspeed_ms(self) -> Series:
+        density_ratio = self.density_kgm3 / standard_atmosphere.STANDARD_DENSITY_KGM3
+        return self.airspeed_ms * np.sqrt(density_ratio)
+
+
+def stretches(
+    time_s: Series, holds: Mask, *, least_s: float = 0.0, bridged_s: float = 0.0
+) -> list[slice]:
+    """The samples in which `holds` is true for `least_s` or more, with breaks up to `bridged_s`."""
+    starts, stops = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2).T
+    if not len(starts):
+        return []
+    apart = time_s[starts[1:]] - time_s[stops[:-1] - 1] > bridged_s
+    starts, stops = starts[np.append(True, apart)], stops[np.append(apart, True)]
+    lasting = time_s[stops - 1] - time_s[starts] >= least_s
+    return list(map(slice, starts[lasting].tolist(), stops[lasting].tolist()))
 
 
 def rate_of(values: Series, time_s: Series) -> Series:

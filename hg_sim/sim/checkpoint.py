@@ -9,7 +9,7 @@ from hg_common.settings import Settings
 from hg_sim.config.weather_history import WeatherHistory
 
 MODEL_VERSION = 2
-"""Raised whenever the same inputs would give other bits than before."""
+"""Increase this number whenever the same inputs would give a different flight."""
 
 Ticks = Annotated[int, Field(ge=0)]
 

@@ -7,6 +7,7 @@ from typing import Any
 from hg_sim.config.scenario import Scenario, Start, load_scenario
 from hg_sim.config.site import Site
 from hg_sim.sim.checkpoint import Snapshot
+from hg_sim.sim.simulation import check_models
 from hg_sim.world.air.flow_cache import flow_over, is_at_hand
 from hg_sim.world.terrain.grid import HeightGrid
 from hg_sim.world.terrain.sites import load_grid
@@ -39,9 +40,9 @@ class PendingSetup:
         scenario, wing = self.scenario, self.scenario.wing
         mass_kg = scenario.pilot_mass_kg or wing.pilot_mass_ref_kg
         return {key: self._typed.get((key, name), name) for key, name in self._names().items()} | {
-            "pilot_mass_kg": min(max(mass_kg, wing.pilot_mass_min_kg), wing.pilot_mass_max_kg),
+            "pilot_mass_kg": wing.within_mass_range_kg(mass_kg),
             "wind_ms": scenario.weather.wind_ms,
-            "wind_from_deg": scenario.weather.wind_from(scenario.launch_site.heading_deg),
+            "wind_from_deg": scenario.wind_from_deg,
             "hour": scenario.solar_hour,
             "assist": scenario.assist,
             "student": self.student,
@@ -60,6 +61,7 @@ class PendingSetup:
         if overrides.get("air_start_m") == 0:  # a parameter cannot be unset
             overrides |= {"air_start_m": None, "start": None}
         scenario = scenario.overridden(overrides)
+        check_models(scenario)
         if overrides.keys() & {"air_start_m", "start"}:
             self.resumed = None
         if name or "site" in overrides:
@@ -105,5 +107,5 @@ class PendingSetup:
 
 
 def _stored_grid(site: Site) -> HeightGrid | None:
-    """A file is read at once, so that a bad one is refused. Generating heights takes too long."""
+    """Load a site's files now, so that a bad one is refused. Generated heights are made later."""
     return load_grid(site) if site.has_files else None

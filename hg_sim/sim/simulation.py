@@ -4,7 +4,7 @@ import operator
 from typing import Final, SupportsFloat, SupportsIndex
 
 from hg_common.control import NEUTRAL, ControlInput
-from hg_common.errors import InputError, quote
+from hg_common.errors import InputError, chosen, quote
 from hg_common.events import AirStartEvent, Event, LeftMapEvent, ResetEvent
 from hg_common.phase import Phase
 from hg_common.rotations import Vector
@@ -13,11 +13,11 @@ from hg_sim.config.scenario import Scenario
 from hg_sim.config.weather import Weather
 from hg_sim.config.weather_history import WeatherHistory
 from hg_sim.flight.ground_run import is_at_rest
-from hg_sim.flight.model import FlightModel
+from hg_sim.flight.model import DYNAMICS, FlightModel
 from hg_sim.flight.surroundings import Surroundings
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.sim.checkpoint import MODEL_VERSION, Checkpoint, Snapshot
-from hg_sim.world.air.atmosphere import Atmosphere
+from hg_sim.world.air.atmosphere import WIND_MODELS, Atmosphere
 from hg_sim.world.obstacles.collisions import Obstacles
 from hg_sim.world.terrain.grid import HeightGrid
 from hg_sim.world.terrain.sites import load_grid
@@ -177,12 +177,14 @@ class Simulation:
         return self._air_ticks_at_reset + self.tick - self.reset_tick
 
     def _start(self, scenario: Scenario, grid: HeightGrid | None) -> None:
+        # The checks come first, so that a refusal changes nothing.
+        check_models(scenario)
         grid = grid or load_grid(scenario.site)
         if scenario.start:
-            air_start_altitude_m(scenario, grid)  # so that a refusal changes nothing
+            air_start_altitude_m(scenario, grid)
         self.grid = grid
         self.obstacles = Obstacles(scenario.site, self.grid)
-        self.scenario = scenario.settled()
+        self.scenario = scenario.with_defaults()
         self.model = FlightModel(
             scenario.wing,
             self.scenario.pilot_mass_kg,
@@ -221,6 +223,12 @@ class Simulation:
         self._world = _World(self.atmosphere, self.grid, self.obstacles)
         self.atmosphere.set_clock(self._air_tick)
         self.model.sea_level_density_kgm3 = self.atmosphere.sea_level_density_kgm3
+
+
+def check_models(scenario: Scenario) -> None:
+    """Raise InputError if the scenario names an unknown flight model or model of the air."""
+    chosen("dynamics", scenario.dynamics, DYNAMICS)
+    chosen("air", scenario.air, WIND_MODELS)
 
 
 def air_start_altitude_m(scenario: Scenario, grid: HeightGrid) -> float:

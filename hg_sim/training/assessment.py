@@ -11,12 +11,12 @@ import numpy as np
 from hg_common.documents import normal_name
 from hg_common.units import TICK_HZ, compass_deg
 from hg_common.verdicts import Verdict
-from hg_sim.messages.landing import ON_THE_GROUND
+from hg_sim.messages.landing import NOBODY_AT_THE_CONTROLS, ON_THE_GROUND
 from hg_sim.pilot.sources import NOBODY, with_help
 from hg_sim.recording.contents import Outage, Recording
 from hg_sim.recording.time_series import Track
 from hg_sim.training import findings
-from hg_sim.training.attempts import HIDING_GAP_S, Attempt, attempts_of
+from hg_sim.training.attempts import Attempt, attempts_of
 from hg_sim.training.changes import Change, changes_in
 from hg_sim.training.criteria import criteria_verdicts, has_passed
 from hg_sim.training.figures import figures_of
@@ -54,7 +54,7 @@ class Finding:
 
 @dataclass
 class Assessment:
-    """Of a flight or a failed launch. What a recording cannot show is None."""
+    """The figures and findings of one attempt. A field is None if the recording cannot show it."""
 
     title: str
     student: str
@@ -147,8 +147,8 @@ def give_titles(assessments: Iterable[Assessment], flights_before: int = 0) -> N
 def assess(attempt: Attempt) -> Assessment:
     """Judge by the recorded motion, limits and grade. No flight is computed."""
     recording, setup = attempt.recording, attempt.setup
-    scenario, trace = setup.scenario, attempt.air or attempt.run or attempt.whole
-    it = outline("", trace, scenario.clock_start)
+    scenario, trace = setup.scenario, attempt.trace
+    it = track_assessment("", trace, scenario.clock_start)
     it.start_s, it.duration_s = attempt.start_s, attempt.end_s - attempt.start_s
     if attempt.start_s == setup.tick / TICK_HZ:  # an air start, whose first state is in no stream
         it.max_altitude_m = max(it.max_altitude_m, setup.start.position_m[2])
@@ -178,7 +178,7 @@ def assess(attempt: Attempt) -> Assessment:
     it.flown_by = [sources[at] for at in np.argsort(-samples, kind="stable") if samples[at]]
     has_student = it.student or recording.first_human_tick <= attempt.end_s * TICK_HZ
     it.helpers = attempt.helpers if has_student else []
-    it.landed_by_helper = bool(it.landing) and sources[int(trace.source[-1])] in it.helpers
+    it.landed_by_helper = bool(it.landing) and attempt.last_source in it.helpers
 
     it.verdicts = list(_verdicts(attempt, it))
     it.findings = [
@@ -186,14 +186,20 @@ def assess(attempt: Attempt) -> Assessment:
         for each in findings.findings_among(it.verdicts)
     ]
     it.flown_at, it.changes = attempt.flown_at, changes_in(attempt)
-    it.scenario, it.figures = scenario.name, figures_of(attempt, it.launch, it.landing)
+    it.scenario, it.figures = scenario.name, figures_of(attempt, it.launch, it.stalls, it.landing)
     codes = [each.code for each in it.findings] if attempt.is_whole else None
-    it.criteria = criteria_verdicts(scenario.criteria, it.figures, codes, by_foot=bool(attempt.run))
+    it.criteria = criteria_verdicts(
+        scenario.criteria,
+        it.figures,
+        codes,
+        by_foot=bool(attempt.run),
+        cut_off=it.outcome == "flying",
+    )
     it.passed, it.caveat = has_passed(it.criteria), _caveat(attempt)
     return it
 
 
-def outline(title: str, track: Track, clock_start: datetime) -> Assessment:
+def track_assessment(title: str, track: Track, clock_start: datetime) -> Assessment:
     """As much of an assessment as any flight recorder's track can give."""
     thermals, start_s = thermals_in(track), float(track.time_s[0])
     east_ms, north_ms = float(np.median(track.wind_east_ms)), float(np.median(track.wind_north_ms))
@@ -220,7 +226,7 @@ def _caveat(attempt: Attempt) -> str:
     scenario = attempt.setup.scenario
     reasons = [f"the {name}" for name in attempt.helpers]
     if attempt.sources == {NOBODY}:
-        reasons.append("nobody at the controls")
+        reasons.append(NOBODY_AT_THE_CONTROLS)
     if scenario.has_too_much_assist:
         reasons.append(f"more assist than the lesson's {scenario.assist_allowed:g}")
     return f"with {' and '.join(reasons)}" if reasons else ""
@@ -234,11 +240,6 @@ def _verdicts(attempt: Attempt, it: Assessment) -> Iterator[Verdict]:
         yield from findings.stall_verdicts(it.stalls or [])
         cause = it.landing.cause if it.landing else ""
         yield from findings.handling_verdicts(it.handling, envelope.limits, cause)
-    approach_is_missing = any(
-        attempt.end_s - _APPROACH_AND_FLARE_S < gap.end_s and gap.start_s < attempt.end_s
-        for gap in attempt.recording.gaps
-        if gap.end_s - gap.start_s > HIDING_GAP_S
-    )
-    if it.landing and not approach_is_missing:
+    if it.landing and not attempt.has_gap_since(attempt.end_s - _APPROACH_AND_FLARE_S):
         yield from findings.landing_verdicts(it.landing, envelope)
     yield from findings.outage_verdicts(it.link_dropouts or [])

@@ -31,8 +31,7 @@ Kind = TypeVar("Kind", bound=Event)
 
 SAME_RUN_S = 1.0
 """A run goes on across a pause of this length."""
-HIDING_GAP_S = 0.5
-"""A longer gap in a recording can hide a flare or a stall."""
+_HIDING_GAP_S = 0.5
 _AIRBORNE_M = 0.05
 _MOVING_MS = 0.1
 _SHORTEST_RUN_M = 3.0
@@ -62,7 +61,7 @@ class Attempt:
 
     @property
     def id(self) -> str:
-        """It goes by the end, which is the same for a reader who has missed the start."""
+        """It names the last tick, so a reader that missed the attempt's start gets the same id."""
         return f"{self.setup.attempt_id}-{round(self.end_s * TICK_HZ)}"
 
     @property
@@ -70,13 +69,8 @@ class Attempt:
         """Unique among all bags. Format 1 has no such id, so one is made from the attempt."""
         if self.setup.wall_clock_utc:
             return self.setup.attempt_id
-        flown = self.air or self.run or self.whole
-        moment = (
-            self._logged_s,
-            self.setup.student,
-            float(flown.east_m[-1]),
-            float(flown.north_m[-1]),
-        )
+        place_m = float(self.trace.east_m[-1]), float(self.trace.north_m[-1])
+        moment = self._logged_s, self.setup.student, *place_m
         return hashlib.sha256(repr(moment).encode()).hexdigest()[:32]
 
     @property
@@ -98,6 +92,16 @@ class Attempt:
         first_s = min(self.start_s, self.run.time_s[0]) if self.run else self.start_s
         first_tick = max(round(first_s * TICK_HZ), self.setup.reset_tick + 1)
         return range(first_tick, round(self.end_s * TICK_HZ) + 1)
+
+    @property
+    def trace(self) -> Trace:
+        """The flight or, where there was none, the run."""
+        return self.air or self.run or self.whole
+
+    @property
+    def last_source(self) -> str:
+        """Who had the controls at the end."""
+        return list(self.recording.sources)[int(self.trace.source[-1])]
 
     @property
     def sources(self) -> set[str]:
@@ -124,13 +128,11 @@ class Attempt:
         """Whether it was flown from the lesson's own start, and recorded without a gap."""
         start_s, setup = self.ticks.start / TICK_HZ, self.setup
         from_mid_air = self.run is None and self.start_s > (setup.reset_tick + 1) / TICK_HZ
-        has_gap = any(
-            gap.end_s - gap.start_s > HIDING_GAP_S
-            and start_s < gap.end_s
-            and gap.start_s < self.end_s
-            for gap in self.recording.gaps
-        )
-        return not (from_mid_air or has_gap or setup.air_ticks_at_reset)
+        return not (from_mid_air or self.has_gap_since(start_s) or setup.air_ticks_at_reset)
+
+    def has_gap_since(self, time_s: float) -> bool:
+        """Whether a gap between this time and the end could hide a flare or a stall."""
+        return _has_gap(self.recording.gaps, time_s, self.end_s, _HIDING_GAP_S)
 
     def event(self, kind: type[Kind]) -> Kind | None:
         """The attempt's last event of a kind."""
@@ -196,19 +198,23 @@ def _attempts_in(
             yield attempt(float(run.time_s[0]), failed_s, run, None)
     for run in runs:
         runs_out = any(0.0 <= run.time_s[0] - end_s < SAME_RUN_S for _, end_s, _ in flights)
-        outcome_is_missing = any(
-            gap.start_s - SAME_RUN_S < run.time_s[-1] and run.time_s[0] < gap.end_s + SAME_RUN_S
-            for gap in gaps
-            if gap.end_s - gap.start_s > SAME_RUN_S
-        )
+        around_s = run.time_s[0] - SAME_RUN_S, run.time_s[-1] + SAME_RUN_S
+        outcome_is_missing = _has_gap(gaps, *around_s, SAME_RUN_S)
         if run.distance_m >= _SHORTEST_RUN_M and not (runs_out or outcome_is_missing):
             yield attempt(float(run.time_s[0]), float(run.time_s[-1]), run, None)
+
+
+def _has_gap(gaps: list[Gap], from_s: float, to_s: float, longer_than_s: float) -> bool:
+    return any(
+        gap.end_s - gap.start_s > longer_than_s and from_s < gap.end_s and gap.start_s < to_s
+        for gap in gaps
+    )
 
 
 def _flights(
     setup: Setup, trace: Trace, events: list[Timed], gaps: list[Gap]
 ) -> Iterator[tuple[float, float, bool]]:
-    """As `spans_aloft`, where the motion decides how a flight began and where an open one ends."""
+    """Yield the spans of `spans_aloft`. The height supplies an air start, and a missing end."""
     changes = sorted([*events, *_hidden_by(gaps, trace, events)], key=lambda each: each[0])
     reset_s, first_s = setup.reset_tick / TICK_HZ, float(trace.time_s[0])
     has_the_start = setup.tick == setup.reset_tick and first_s - reset_s < SAME_RUN_S

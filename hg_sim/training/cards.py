@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hg_common.units import KMH_PER_MS, clock
+from hg_common.units import DEGREE_SIGN, KMH_PER_MS, clock
 from hg_sim.config.envelope import EnvelopeFigures
 from hg_sim.messages.landing import Card, Entry, EntryFinding
 from hg_sim.pilot.sources import HELPERS
@@ -13,12 +13,9 @@ from hg_sim.sim.landing import ENDINGS, OBSTACLES
 from hg_sim.training.assessment import Assessment, assess_all
 from hg_sim.training.attempts import Attempt
 
-_DEGREES = "\N{DEGREE SIGN}"
-
 
 def entry_for(attempt: Attempt, assessment: Assessment, recording: Path | None = None) -> Entry:
-    scenario, trace = attempt.setup.scenario, attempt.air or attempt.run or attempt.whole
-    last_source = list(attempt.recording.sources)[int(trace.source[-1])]
+    scenario = attempt.setup.scenario
     return Entry(
         reset_id=attempt.reset_id,
         first_tick=attempt.ticks.start,
@@ -32,7 +29,7 @@ def entry_for(attempt: Attempt, assessment: Assessment, recording: Path | None =
         pilot_mass_kg=assessment.pilot_mass_kg,
         assist=assessment.assist,
         helpers=attempt.helpers,
-        ended_by_helper=last_source in HELPERS,
+        ended_by_helper=attempt.last_source in HELPERS,
         outcome=assessment.outcome,
         passed=assessment.passed,
         caveat=assessment.caveat,
@@ -70,13 +67,15 @@ def _headline_figures(attempt: Attempt, assessment: Assessment) -> dict[str, str
         figures = {
             "Touchdown": f"{landing.vertical_speed_ms:.1f} m/s down",
             "Along": f"{landing.horizontal_speed_ms * KMH_PER_MS:.0f} km/h",
-            "Bank": f"{landing.bank_deg:.0f}{_DEGREES}",
+            "Bank": f"{landing.bank_deg:.0f}{DEGREE_SIGN}",
             "To target": f"{landing.target_distance_m:.0f} m",
         } | figures
     elif launch and not assessment.flew:
         speed_kmh = launch.airspeed_ms * KMH_PER_MS
         figures = {"Run": f"{launch.run_m:.0f} m", "Airspeed": f"{speed_kmh:.0f} km/h"}
-        figures |= {} if launch.nose_deg is None else {"Nose": f"{launch.nose_deg:.0f}{_DEGREES}"}
+        figures |= (
+            {} if launch.nose_deg is None else {"Nose": f"{launch.nose_deg:.0f}{DEGREE_SIGN}"}
+        )
     return figures
 
 
@@ -96,5 +95,5 @@ def _remark(assessment: Assessment, envelope: EnvelopeFigures) -> str:
     return (
         f"{words} {limits.vertical_ms:g} m/s down, "
         f"{limits.horizontal_ms * KMH_PER_MS:.0f} km/h along the ground "
-        f"{'or' if crashed else 'and'} {limits.bank_deg:g}{_DEGREES} of bank."
+        f"{'or' if crashed else 'and'} {limits.bank_deg:g}{DEGREE_SIGN} of bank."
     )

@@ -11,14 +11,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from hg_common.units import clock
+from hg_common.units import DEGREE_SIGN, clock
 from hg_sim.config.display_units import Units
 from hg_sim.recording.igc.air_motion import GpsTrack
 from hg_sim.recording.time_series import Trace, Track
 from hg_sim.training.assessment import Assessment
 from hg_sim.training.soaring import CIRCLING_DPS, LEAST_CHANGE_M, GlideLeg, ThermalClimb, turn_dps
-
-_DEGREES = "\N{DEGREE SIGN}"
 
 
 class Flown(NamedTuple):
@@ -182,7 +180,7 @@ def _in_words(side: Side, units: Units) -> dict[str, dict[str, str]]:
         "Circles": {
             "Time for one": shown(circles.period_s, "{:.0f} s".format),
             "Radius": shown(circles.radius_m, units.length.show),
-            "Bank": shown(circles.bank_deg, lambda angle_deg: f"{angle_deg:.0f}{_DEGREES}"),
+            "Bank": shown(circles.bank_deg, lambda angle_deg: f"{angle_deg:.0f}{DEGREE_SIGN}"),
             "Airspeed": shown(circles.airspeed_ms, units.speed.show),
         },
         "Glides": {

@@ -1,12 +1,12 @@
 """Judging an attempt by its lesson's criteria, and putting those into words."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from hg_common.units import KMH_PER_MS
+from hg_common.units import DEGREE_SIGN, KMH_PER_MS
 from hg_common.verdicts import Outcome, Verdict
 from hg_sim.config.criteria import ANY_FINDING, FIGURES, FINDING_NAMES, LAUNCH_FINDINGS, Criterion
 
-_DEGREES = "\N{DEGREE SIGN}"
 _SOURCE = "the lesson"
 _NO_FINDING = "no_finding"
 _OF_THE_RIG = "link_drop_out"
@@ -17,18 +17,26 @@ def criteria_verdicts(
     figures: Mapping[str, float | None],
     codes: Collection[str] | None,
     *,
-    by_foot: bool = True,
+    by_foot: bool,
+    cut_off: bool,
 ) -> list[Verdict]:
     """`codes` are those of the findings, or None if the recording may hide some.
 
     A verdict is named by its figure, or `no_finding`. Its `advice` tells what was flown.
     """
-    return [
+    verdicts = [
         _on_figure(each, each.figure, figures[each.figure])
         if each.figure
         else _on_findings(each, codes, by_foot=by_foot)
         for each in criteria
     ]
+    # A lesson that only forbids things would otherwise be passed by a reset after a few seconds.
+    sets_a_task = any(each.at_least or each.headings_deg for each in criteria)
+    if cut_off and not sets_a_task and has_passed(verdicts):
+        return [
+            replace(it, verdict="not checked", advice="no landing was flown") for it in verdicts
+        ]
+    return verdicts
 
 
 def has_passed(verdicts: Sequence[Verdict]) -> bool | None:
@@ -46,7 +54,7 @@ def asked_in_words(criterion: Criterion) -> str:
         allowed = (level for number, level in enumerate(levels) if criterion.allows(number))
         return f"{label}: {' or '.join(allowed)}"
     if criterion.headings_deg:
-        label += " " + ", ".join(f"{each:g}{_DEGREES}" for each in criterion.headings_deg)
+        label += " " + ", ".join(f"{each:g}{DEGREE_SIGN}" for each in criterion.headings_deg)
     bounds = {"at least": criterion.at_least, "at most": criterion.at_most}
     asked = (f"{side} {_amount(it, unit, 2)}" for side, it in bounds.items() if it is not None)
     return f"{label}: {' and '.join(asked)}"
@@ -85,4 +93,4 @@ def _amount(value: float, unit: str, digits: int) -> str:
     if unit == "m/s along":  # every speed along the ground is shown in one unit
         value, unit = value * KMH_PER_MS, "km/h"
     number = f"{round(value, digits):zg}"
-    return f"{number}{unit}" if unit in ("", _DEGREES) else f"{number} {unit}"
+    return f"{number}{unit}" if unit in ("", DEGREE_SIGN) else f"{number} {unit}"

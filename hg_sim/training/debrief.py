@@ -15,7 +15,13 @@ from hg_sim.recording.contents import Recording
 from hg_sim.recording.igc.flights import flights_in
 from hg_sim.recording.igc.reader import IgcLog
 from hg_sim.recording.time_series import Track
-from hg_sim.training.assessment import Assessment, Finding, assess_all, give_titles, outline
+from hg_sim.training.assessment import (
+    Assessment,
+    Finding,
+    assess_all,
+    give_titles,
+    track_assessment,
+)
 from hg_sim.training.comparison import Comparison, Flown, side_of
 from hg_sim.training.names import name_key
 from hg_sim.training.wind_by_height import wind_by_height
@@ -63,7 +69,7 @@ class Debrief:
 
     @property
     def findings(self) -> list[Finding]:
-        """The few that matter most: any flight's first before another's second.
+        """Up to four findings. Each flight's first finding ranks above every flight's second.
 
         Of several of one name, the latest stands for all.
         """
@@ -109,7 +115,7 @@ class Debrief:
 
     @property
     def students(self) -> dict[str, list[Assessment]]:
-        """Each under the first spelling of their name."""
+        """The assessments of each student, keyed by the first spelling of the name."""
         by_key: dict[str, list[Assessment]] = {}
         for chapter in self.chapters:
             by_key.setdefault(name_key(chapter.assessment.student), []).append(chapter.assessment)
@@ -154,7 +160,7 @@ def debrief_igc(log: IgcLog) -> Debrief:
     chapters = []
     flights, left_out = flights_in(log.track)
     for number, track in enumerate(flights, 1):
-        assessment = outline(f"Flight {number}", track, log.start_utc)
+        assessment = track_assessment(f"Flight {number}", track, log.start_utc)
         assessment.student, assessment.wing, assessment.site = log.pilot, log.glider, log.site
         assessment.flown_at = assessment.start_utc
         key = f"{log.pilot} {assessment.start_utc} {assessment.distance_m}"

@@ -10,24 +10,15 @@ from itertools import starmap
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hg_common.events import StallEvent
-from hg_common.standard_atmosphere import STANDARD_DENSITY_KGM3
 from hg_common.units import KMH_PER_MS
 from hg_sim.config.criteria import FIGURES, HEADING_ERROR
 from hg_sim.config.site import Launch
-from hg_sim.recording.time_series import Series, Trace
+from hg_sim.recording.time_series import Series, Trace, stretches
 from hg_sim.sim.landing import OBSTACLES
 from hg_sim.training.attempts import Attempt
-from hg_sim.training.manoeuvres import Arrival, LaunchRun
+from hg_sim.training.manoeuvres import Arrival, LaunchRun, StallRecovery
 from hg_sim.training.soaring import thermals_in
-from hg_sim.training.turns import (
-    Turn,
-    circuit_of,
-    heading_error_deg,
-    most_linked,
-    stretches,
-    turns_in,
-)
+from hg_sim.training.turns import Turn, circuit_of, heading_error_deg, most_linked, turns_in
 from hg_sim.world.obstacles.collisions import Obstacles
 
 _Figures = Mapping[str, float | None]
@@ -40,13 +31,15 @@ _SPEED_STEP_S = 0.5
 _HELD_S = 3.0
 _SPEED_CHANGE_KMH = 8.0
 _FAST_OVER_TRIM = 1.35
-_RECOVERED_S = 4.0
 _CLOSE_TO_THE_HILL_M = 200.0
 _CIRCUIT_S = 180.0
 
 
 def figures_of(
-    attempt: Attempt, launch: LaunchRun | None, landing: Arrival | None
+    attempt: Attempt,
+    launch: LaunchRun | None,
+    stalls: Sequence[StallRecovery],
+    landing: Arrival | None,
 ) -> dict[str, float | None]:
     figures: dict[str, float | None] = dict.fromkeys(FIGURES)
     if landing:
@@ -64,7 +57,7 @@ def figures_of(
         air = air.between(attempt.start_s, landing.flare.time_s)
     figures["max_bank_deg"] = float(np.abs(air.bank_deg).max())
     figures["obstacle_clearance_m"] = _obstacle_clearance_m(attempt, air, landing)
-    figures |= {**_of_the_height(air), **_of_the_turns(attempt, air), **_of_stalls(attempt, air)}
+    figures |= {**_of_the_height(air), **_of_the_turns(attempt, air), **_of_stalls(attempt, stalls)}
     if glide := _glide(attempt, air):
         figures |= _of_the_glide(glide, attempt.setup.envelope.trim_ms)
         if landing and not landing.ends_aloft:
@@ -90,10 +83,7 @@ def _of_the_run(run: Trace) -> _Figures:
 
 
 def _of_the_glide(glide: Trace, trim_ms: float) -> _Figures:
-    time_s = glide.time_s
-    indicated_kmh = (
-        KMH_PER_MS * glide.airspeed_ms * np.sqrt(glide.density_kgm3 / STANDARD_DENSITY_KGM3)
-    )
+    time_s, indicated_kmh = glide.time_s, KMH_PER_MS * glide.indicated_airspeed_ms
     smooth_kmh = glide.averaged(indicated_kmh, _SMOOTHED_S)
     fast = stretches(time_s, smooth_kmh >= _FAST_OVER_TRIM * trim_ms * KMH_PER_MS)
     return {
@@ -150,24 +140,11 @@ def _of_the_ridge(air: Trace, turns: Sequence[Turn], launch: Launch) -> _Figures
     return {"ridge_turns": float(away), "turns_at_the_hill": float(towards)}
 
 
-def _of_stalls(attempt: Attempt, air: Trace) -> _Figures:
-    """A wing that is held in a stall nods in and out of it, and all of that is one stall."""
-    time_s, envelope = air.time_s, attempt.setup.envelope
-    is_stalled = air.alpha_deg > envelope.stall_alpha_deg
-    # A brief stall can fall between two samples.
-    began_s = [at_s for at_s, event in attempt.events if isinstance(event, StallEvent)]
-    samples = np.searchsorted(time_s, began_s)
-    is_stalled[samples[samples < len(air)]] = True
-    recoveries, losses_m = 0, []
-    for span in stretches(time_s, is_stalled, bridged_s=_RECOVERED_S):
-        over_s = time_s[span.stop - 1] + _RECOVERED_S
-        fall = air.between(time_s[span.start], over_s)
-        if fall.agl_m[0] > envelope.flare_below_m:
-            losses_m.append(float(fall.altitude_m[0] - fall.altitude_m.min()))
-            recoveries += bool(over_s <= time_s[-1] and fall.agl_m.min() > envelope.flare_below_m)
+def _of_stalls(attempt: Attempt, stalls: Sequence[StallRecovery]) -> _Figures:
+    aloft = [each for each in stalls if each.agl_m > attempt.setup.envelope.flare_below_m]
     return {
-        "stall_recoveries": float(recoveries),
-        "stall_height_lost_m": max(losses_m, default=None),
+        "stall_recoveries": float(sum(each.recovered for each in aloft)),
+        "stall_height_lost_m": max((each.height_lost_m for each in aloft), default=None),
     }
 
 

@@ -6,7 +6,7 @@ the flight, give its name a place in `FINDINGS`, and list it in docs/recordings.
 
 from collections.abc import Iterator, Sequence
 
-from hg_common.units import KMH_PER_MS, clock
+from hg_common.units import DEGREE_SIGN, KMH_PER_MS, clock
 from hg_common.verdicts import Limit, Verdict, expect
 from hg_sim.config.criteria import FINDINGS
 from hg_sim.config.envelope import EnvelopeFigures
@@ -16,7 +16,6 @@ from hg_sim.sim.landing import ENDINGS, OBSTACLES
 from hg_sim.training.handling import Handling, Peak
 from hg_sim.training.manoeuvres import TURN_DEG, Arrival, LaunchRun, StallRecovery
 
-_DEGREES = "\N{DEGREE SIGN}"
 _OURS = "hg_sim's rule of thumb"
 _GRADING = "the landing judge's limit for a soft landing"
 _STALL_ANGLE = "the wing's stall angle"
@@ -27,12 +26,12 @@ _TAILWIND = Limit("at most", 1.0, "m/s", _OURS)
 _OVER_THE_BACK = Limit("at most", 2.0, "m/s", _OURS)
 _FLARE_HEIGHT = Limit("at most", 2.0, "m", _HANG)
 _FLARE_LEAD = Limit("at least", 0.5, "s", _OURS)
-_UPSLOPE = Limit("at most", 10.0, _DEGREES, _OURS)
-_LIFT_OFF_BANK = Limit("at most", TURN_DEG, _DEGREES, _OURS)
+_UPSLOPE = Limit("at most", 10.0, DEGREE_SIGN, _OURS)
+_LIFT_OFF_BANK = Limit("at most", TURN_DEG, DEGREE_SIGN, _OURS)
 _APPROACH = Limit("at least", 1.1, "times stall speed", _OURS)
 _PLACARD = "the wing file's operating limits"
 _PAUSE_IN_THE_RUN = Limit("at most", 0.3, "s", _OURS)
-_LOW_BANK = Limit("at most", 20.0, _DEGREES, _OURS)
+_LOW_BANK = Limit("at most", 20.0, DEGREE_SIGN, _OURS)
 _SWINGS = Limit("at most", 4, "swings", _OURS)
 _LIGHT_WIND_MS = 2.0
 _NOSE_LOWER_DEG_PER_MS = 2.0
@@ -52,35 +51,37 @@ def launch_verdicts(launch: LaunchRun, envelope: EnvelopeFigures) -> Iterator[Ve
     words = f"The run let up for {launch.paused_s:.1f} s; keep running until the wing lifts you"
     yield _PAUSE_IN_THE_RUN.judge("weak run", launch.paused_s, words)
     if nose_deg is not None:
-        highest = Limit("at most", round(stall_deg - _NOSE_MARGIN_DEG, 1), _DEGREES, _STALL_ANGLE)
+        highest = Limit(
+            "at most", round(stall_deg - _NOSE_MARGIN_DEG, 1), DEGREE_SIGN, _STALL_ANGLE
+        )
         yield highest.judge(
             "nose high on the run",
             nose_deg,
-            f"The nose was {nose_deg - neutral_deg:.0f}{_DEGREES} too high on the run: at "
-            f"{nose_deg:.0f}{_DEGREES}, and this wing stalls at {stall_deg:.0f}{_DEGREES}",
+            f"The nose was {nose_deg - neutral_deg:.0f}{DEGREE_SIGN} too high on the run: at "
+            f"{nose_deg:.0f}{DEGREE_SIGN}, and this wing stalls at {stall_deg:.0f}{DEGREE_SIGN}",
         )
         # In a strong wind, holding the nose down is the right technique.
         windy_deg = _NOSE_LOWER_DEG_PER_MS * max(0.0, launch.headwind_ms - _LIGHT_WIND_MS)
         lowest_deg = round(neutral_deg - envelope.launch_alpha_range_deg / 3.0 - windy_deg, 1)
-        yield Limit("at least", lowest_deg, _DEGREES, _OURS).judge(
+        yield Limit("at least", lowest_deg, DEGREE_SIGN, _OURS).judge(
             "nose low on the run",
             nose_deg,
-            f"The nose was {neutral_deg - nose_deg:.0f}{_DEGREES} too low, "
+            f"The nose was {neutral_deg - nose_deg:.0f}{DEGREE_SIGN} too low, "
             f"and the run took {launch.run_m:.0f} m",
         )
     if (highest_deg := launch.climb_out_nose_deg) is not None:
-        yield Limit("at most", round(stall_deg, 1), _DEGREES, _STALL_ANGLE).judge(
+        yield Limit("at most", round(stall_deg, 1), DEGREE_SIGN, _STALL_ANGLE).judge(
             "nose high after lift-off",
             highest_deg,
-            f"The nose went up to {highest_deg:.0f}{_DEGREES} just after lift-off, "
-            f"and this wing stalls at {stall_deg:.0f}{_DEGREES}",
+            f"The nose went up to {highest_deg:.0f}{DEGREE_SIGN} just after lift-off, "
+            f"and this wing stalls at {stall_deg:.0f}{DEGREE_SIGN}",
         )
-        words = f"The wing left the ground with {bank_deg:.0f}{_DEGREES} of bank"
+        words = f"The wing left the ground with {bank_deg:.0f}{DEGREE_SIGN} of bank"
         yield _LIFT_OFF_BANK.judge("banked at lift-off", bank_deg, words)
     elif launch.outcome == "wing tip":
         words = (
             f"A wing tip met the ground after {launch.run_m:.0f} m, "
-            f"at {bank_deg:.0f}{_DEGREES} of bank"
+            f"at {bank_deg:.0f}{DEGREE_SIGN} of bank"
         )
         yield expect("wing tip on the ground", launch.outcome, "took off", _OURS, words)
     elif launch.outcome == "fell":
@@ -117,7 +118,7 @@ def handling_verdicts(handling: Handling, limits: OperatingLimits, cause: str) -
     if swinging:
         words = (
             f"The wing swung from side to side {swinging.swings} times from "
-            f"{clock(swinging.time_s)}, up to {swinging.bank_deg:.0f}{_DEGREES} at "
+            f"{clock(swinging.time_s)}, up to {swinging.bank_deg:.0f}{DEGREE_SIGN} at "
             f"{swinging.airspeed_ms * KMH_PER_MS:.0f} km/h. Slow to trim, and correct less"
         )
     yield _SWINGS.judge("oscillation", swinging.swings if swinging else 0, words)
@@ -129,14 +130,16 @@ def handling_verdicts(handling: Handling, limits: OperatingLimits, cause: str) -
             ("pitch", handling.pitch_deg, limits.pitch_deg),
         ):
             words = (
-                f"The {name} reached {peak.value:.0f}{_DEGREES} {_when(peak)}, "
-                f"and this wing's limit is {most_deg:g}{_DEGREES}"
+                f"The {name} reached {peak.value:.0f}{DEGREE_SIGN} {_when(peak)}, "
+                f"and this wing's limit is {most_deg:g}{DEGREE_SIGN}"
             )
-            yield Limit("at most", most_deg, _DEGREES, _PLACARD).judge(
+            yield Limit("at most", most_deg, DEGREE_SIGN, _PLACARD).judge(
                 f"steep {name}", round(peak.value), words
             )
     if low := handling.low_bank_deg:
-        words = f"Finish your turns higher up: the bank was {low.value:.0f}{_DEGREES} {_when(low)}"
+        words = (
+            f"Finish your turns higher up: the bank was {low.value:.0f}{DEGREE_SIGN} {_when(low)}"
+        )
         yield _LOW_BANK.judge("low turn", low.value, words)
 
 
@@ -153,16 +156,16 @@ def landing_verdicts(landing: Arrival, envelope: EnvelopeFigures) -> Iterator[Ve
     if landing.ends_aloft or landing.cause == "water":
         return
     along += ": a crash" if landing.grade == "crash" else ""
-    words = f"Turned into the ground with {landing.bank_deg:.0f}{_DEGREES} of bank, at {along}"
-    crash_bank = Limit("at most", envelope.crash.bank_deg, _DEGREES, "the landing judge's limit")
+    words = f"Turned into the ground with {landing.bank_deg:.0f}{DEGREE_SIGN} of bank, at {along}"
+    crash_bank = Limit("at most", envelope.crash.bank_deg, DEGREE_SIGN, "the landing judge's limit")
     collisions = [crash_bank.judge("turned into the ground", landing.bank_deg, words)]
     if landing.grade != "soft" and not findings_among(collisions):
-        words = f"Flew into ground that rose at {landing.upslope_deg:.0f}{_DEGREES}, at {along}"
+        words = f"Flew into ground that rose at {landing.upslope_deg:.0f}{DEGREE_SIGN}, at {along}"
         collisions.append(_UPSLOPE.judge("flew into the hill", landing.upslope_deg, words))
     if landing.cause in ENDINGS:
         words = (
             f"{ENDINGS[landing.cause].capitalize()} before the feet did, "
-            f"with {landing.bank_deg:.0f}{_DEGREES} of bank, at {along}"
+            f"with {landing.bank_deg:.0f}{DEGREE_SIGN} of bank, at {along}"
         )
         collisions.append(expect(f"{landing.cause} strike", landing.cause, "ground", _OURS, words))
     yield from collisions
@@ -176,10 +179,10 @@ def landing_verdicts(landing: Arrival, envelope: EnvelopeFigures) -> Iterator[Ve
             f"and met the ground at {along}",
         ),
         *_flare_verdicts(landing, along, envelope),
-        Limit("at most", envelope.soft.bank_deg, _DEGREES, _GRADING).judge(
+        Limit("at most", envelope.soft.bank_deg, DEGREE_SIGN, _GRADING).judge(
             "banked at touchdown",
             landing.bank_deg,
-            f"Touched down with {landing.bank_deg:.0f}{_DEGREES} of bank",
+            f"Touched down with {landing.bank_deg:.0f}{DEGREE_SIGN} of bank",
         ),
     ]
     yield from verdicts
@@ -190,7 +193,7 @@ def landing_verdicts(landing: Arrival, envelope: EnvelopeFigures) -> Iterator[Ve
         "slow approach",
         landing.approach_speed_ms / landing.stall_speed_ms,
         f"The approach was at {landing.approach_speed_ms * KMH_PER_MS:.0f} km/h, "
-        f"and the wing stalls at {landing.stall_speed_ms * KMH_PER_MS:.0f}",
+        f"and the wing stalls at {landing.stall_speed_ms * KMH_PER_MS:.0f} km/h",
     )
     words = f"Landed outside the field, {landing.target_distance_m:.0f} m from the target"
     place = "inside" if landing.in_field else "outside"
@@ -254,13 +257,14 @@ def _flare_verdicts(landing: Arrival, along: str, envelope: EnvelopeFigures) -> 
 def _overspeed(handling: Handling, limits: OperatingLimits) -> Verdict:
     peak, most_kmh, air = handling.speed_ms, limits.never_exceed_kmh, "any air"
     rough = handling.rough_air_speed_ms
-    if rough and rough.value * KMH_PER_MS > limits.rough_air_kmh < most_kmh:
+    too_fast_for_gusts = rough and rough.value * KMH_PER_MS > limits.rough_air_kmh
+    if rough and too_fast_for_gusts and peak.value * KMH_PER_MS <= most_kmh:
         peak, most_kmh, air = rough, limits.rough_air_kmh, "rough air"
     return Limit("at most", most_kmh, "km/h", _PLACARD).judge(
         "overspeed",
         peak.value * KMH_PER_MS,
         f"Flew at {peak.value * KMH_PER_MS:.0f} km/h {_when(peak)}, "
-        f"and this wing's limit in {air} is {most_kmh:g}",
+        f"and this wing's limit in {air} is {most_kmh:g} km/h",
     )
 
 
@@ -288,7 +292,7 @@ def _when(peak: Peak) -> str:
 def _stall_words(stalls: Sequence[StallRecovery]) -> str:
     first = stalls[0]
     bank_deg = abs(first.bank_deg)
-    turn = f" in a turn with {bank_deg:.0f}{_DEGREES} of bank" if bank_deg > TURN_DEG else ""
+    turn = f" in a turn with {bank_deg:.0f}{DEGREE_SIGN} of bank" if bank_deg > TURN_DEG else ""
     more = f"; {len(stalls) - 1} more followed" if len(stalls) > 1 else ""
     return (
         f"The wing stalled{turn} at {clock(first.time_s)}, {first.agl_m:.0f} m above the ground, "

@@ -42,7 +42,7 @@ def read_flight(
 
 
 def _indexed_events(bag: Bag) -> list[tuple[int, Event]]:
-    """None at all, if any could be missing."""
+    """The bag's events with their ticks, or an empty list if any event could be missing."""
     with suppress(InputError):
         parsed = [
             bag.parsed(topics.FLIGHT_EVENTS, it) for it in bag.index.messages(topics.FLIGHT_EVENTS)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hg_common.standard_atmosphere import STANDARD_DENSITY_KGM3
 from hg_sim.config.envelope import EnvelopeFigures
 from hg_sim.recording.time_series import Series, Trace
 
@@ -58,7 +57,7 @@ class Handling:
 
 
 def handling_of(air: Trace, envelope: EnvelopeFigures, *, by_foot: bool) -> Handling:
-    speed_ms = air.airspeed_ms * np.sqrt(air.density_kgm3 / STANDARD_DENSITY_KGM3)
+    speed_ms = air.indicated_airspeed_ms
     # The load is a difference of velocities, so the last sample would show an impact.
     load = np.nan_to_num(np.append(air.load_factor[:-1], air.load_factor[-2:][0]), nan=1.0)
     load = air.averaged(load, _LOAD_WINDOW_S) if len(air) > 1 else np.ones(1)

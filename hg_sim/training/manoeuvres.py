@@ -9,7 +9,7 @@ from hg_common.events import LaunchFailedEvent, StallEvent, TakeoffEvent, Touchd
 from hg_common.units import compass_deg
 from hg_sim.config.criteria import is_ground_lesson
 from hg_sim.config.envelope import EnvelopeFigures
-from hg_sim.recording.time_series import Trace
+from hg_sim.recording.time_series import Trace, stretches
 from hg_sim.sim.landing import Landing, judge
 from hg_sim.training.attempts import Attempt
 
@@ -21,8 +21,7 @@ _FAILURES: dict[str, _Outcome] = {"wingtip": "wing tip", "fall": "fell"}
 _ON_FOOT_M = 1e-3
 _CLIMB_OUT_S = 1.5
 _STEADY_FLOW_MS = 3.0  # in less, the nose has no flow to be measured against
-_STALL_LASTS_S = 8.0
-_PULLED_OUT_MS = 2.0
+_RECOVERED_S = 4.0  # a stall is over once the wing has flown unstalled for this long
 _BEFORE_THE_STALL_S = 0.5
 _FLARE_WITHIN_S = 8.0
 _FLARE_BELOW_M = 8.0
@@ -43,7 +42,7 @@ class LaunchRun:
     groundspeed_ms: float
     headwind_ms: float
     day_headwind_ms: float
-    """Of the weather's wind. In the lee of a crest, the pilot feels little of it on the run."""
+    """The weather's own headwind. In the lee of a crest, the pilot feels little of it."""
     paused_s: float
     """For how long the pilot let up, between the first step and the last."""
     climb_out_nose_deg: float | None
@@ -61,6 +60,8 @@ class StallRecovery:
     level_speed_ms: float | None
     """The speed at which this lift would have carried just the weight."""
     density_kgm3: float
+    recovered: bool
+    """Whether the stall was over before the glider came down to the height of the flare."""
 
 
 @dataclass(frozen=True)
@@ -92,17 +93,16 @@ def launch_of(attempt: Attempt) -> LaunchRun | None:
     if not (run := attempt.run):
         return None
     end = attempt.event(TakeoffEvent) if attempt.air else attempt.event(LaunchFailedEvent)
-    in_flow = run[
-        (run.airspeed_ms > _STEADY_FLOW_MS) & (np.abs(run.alpha_deg) < 90.0)
-    ]  # from ahead
+    # The nose angle has a meaning only in a steady airflow from ahead.
+    in_flow = run[(run.airspeed_ms > _STEADY_FLOW_MS) & (np.abs(run.alpha_deg) < 90.0)]
     climb_out = attempt.air and attempt.air.between(attempt.start_s, attempt.start_s + _CLIMB_OUT_S)
     failure: _Outcome = _FAILURES.get(end.detail, "collision") if end else "gave up"
     if not end and is_ground_lesson(attempt.setup.scenario.criteria):
         failure = "practised"
     steps = attempt.whole.between(run.time_s[0], attempt.start_s if attempt.air else attempt.end_s)
     let_up = (np.maximum.accumulate(steps.run) > steps.run) & (steps.agl_m < _ON_FOOT_M)
-    weather, launch = attempt.setup.scenario.weather, attempt.setup.scenario.launch_site
-    off_the_nose_deg = weather.wind_from(launch.heading_deg) - run.heading_deg[-1]
+    scenario = attempt.setup.scenario
+    off_the_nose_deg = scenario.wind_from_deg - run.heading_deg[-1]
     return LaunchRun(
         outcome="took off" if attempt.air else failure,
         run_m=end.run_m if end else run.distance_m,
@@ -111,7 +111,7 @@ def launch_of(attempt: Attempt) -> LaunchRun | None:
         airspeed_ms=end.airspeed_ms if end else float(run.airspeed_ms[-1]),
         groundspeed_ms=float(np.hypot(steps.groundspeed_ms[-1], steps.vario_ms[-1])),
         headwind_ms=_headwind_ms(run),
-        day_headwind_ms=weather.wind_ms * float(np.cos(np.radians(off_the_nose_deg))),
+        day_headwind_ms=scenario.weather.wind_ms * float(np.cos(np.radians(off_the_nose_deg))),
         paused_s=float(let_up.mean()) * steps.duration_s,
         climb_out_nose_deg=float(climb_out.alpha_deg.max()) if climb_out else None,
     )
@@ -142,27 +142,33 @@ def arrival_of(attempt: Attempt) -> Arrival | None:
 
 
 def stalls_of(attempt: Attempt, arrival: Arrival | None) -> list[StallRecovery]:
-    """A flare is meant to stall the wing, so what follows it does not count."""
+    """The stalls before the flare, which is itself meant to stall the wing.
+
+    A wing that is held in a stall nods in and out of it, and all of that is one stall.
+    """
     if not (air := attempt.air):
         return []
+    envelope = attempt.setup.envelope
     until_s = arrival.flare.time_s if arrival and arrival.flare else attempt.end_s
-    stalls = [
-        (time_s, event)
+    onsets = [
+        (min(int(np.searchsorted(air.time_s, time_s)), len(air) - 1), time_s, event)
         for time_s, event in attempt.events
         if isinstance(event, StallEvent) and attempt.start_s <= time_s < until_s
     ]
-    ends_s = [time_s for time_s, _ in stalls[1:]] + [attempt.end_s]
-    return [
-        _stall(air, time_s, min(end_s, time_s + _STALL_LASTS_S), event)
-        for (time_s, event), end_s in zip(stalls, ends_s, strict=False)
-    ]
+    is_stalled = (air.alpha_deg > envelope.stall_alpha_deg) & (air.time_s < until_s)
+    is_stalled[[sample for sample, _, _ in onsets]] = True  # one can fall between two samples
+    stalls = []
+    for span in stretches(air.time_s, is_stalled, bridged_s=_RECOVERED_S):
+        if onset := next((each[1:] for each in onsets if span.start <= each[0] < span.stop), None):
+            over_s = float(air.time_s[span.stop - 1]) + _RECOVERED_S
+            stalls.append(_stall(air, *onset, over_s, envelope))
+    return stalls
 
 
-def _stall(air: Trace, time_s: float, end_s: float, event: StallEvent) -> StallRecovery:
-    before, after = air.between(time_s - _BEFORE_THE_STALL_S, time_s), air.between(time_s, end_s)
-    sink_ms = after.wind_up_ms - after.vario_ms
-    pulled_out = (np.arange(len(after)) > sink_ms.argmax()) & (sink_ms < _PULLED_OUT_MS)
-    fall = after[: pulled_out.argmax() + 1] if pulled_out.any() else after
+def _stall(
+    air: Trace, time_s: float, event: StallEvent, over_s: float, envelope: EnvelopeFigures
+) -> StallRecovery:
+    before, fall = air.between(time_s - _BEFORE_THE_STALL_S, time_s), air.between(time_s, over_s)
     lifting = before[before.load_factor > 0.0]
     level_ms = lifting.airspeed_ms / np.sqrt(lifting.load_factor)
     return StallRecovery(
@@ -174,6 +180,7 @@ def _stall(air: Trace, time_s: float, end_s: float, event: StallEvent) -> StallR
         wing_drop_deg=float(np.abs(fall.bank_deg - fall.bank_deg[0]).max()),
         level_speed_ms=float(level_ms.min()) if lifting else None,
         density_kgm3=float(before.density_kgm3[-1]),
+        recovered=bool(over_s <= air.time_s[-1] and fall.agl_m.min() > envelope.flare_below_m),
     )
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hg_sim.recording.time_series import Mask, Series, Track, rate_of
+from hg_sim.recording.time_series import Mask, Series, Track, rate_of, stretches
 
 _SMOOTHED_S = 2.0  # which hides the nose's swing in a gust, or at the start of a roll
 _STRAIGHT_DPS = 6.0
@@ -44,19 +44,6 @@ class Circuit:
     base_s: float
     final_s: float
     final_m: float
-
-
-def stretches(
-    time_s: Series, holds: Mask, *, least_s: float = 0.0, bridged_s: float = 0.0
-) -> list[slice]:
-    """As `Track.spans`, but without the short ones, and with no track made for each."""
-    starts, stops = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2).T
-    if not len(starts):
-        return []
-    apart = time_s[starts[1:]] - time_s[stops[:-1] - 1] > bridged_s
-    starts, stops = starts[np.append(True, apart)], stops[np.append(apart, True)]
-    lasting = time_s[stops - 1] - time_s[starts] >= least_s
-    return list(map(slice, starts[lasting].tolist(), stops[lasting].tolist()))
 
 
 def turns_in(track: Track) -> list[Turn]:

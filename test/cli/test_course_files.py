@@ -10,7 +10,7 @@ from hg_sim import load_scenario
 from hg_sim.config.catalogue import COURSES, SCENARIOS
 from hg_sim.config.course import load_course
 from hg_sim.config.criteria import Criterion
-from hg_sim.config.school import School, save_school
+from hg_sim.config.school import School, load_school, save_school, school_file
 from hg_sim.training.criteria import asked_in_words, criteria_verdicts
 from support import ROOT
 from support.commands import hgsim, refusal, report
@@ -39,6 +39,16 @@ def test_a_course_is_shown_in_the_schools_units():
     assert "1. target_landing (training, flat, assist 0.6)" in shown.stdout
     assert "Distance from the target: at most 131 ft" in shown.stdout
     assert "the lesson default has no criteria" in shown.stderr
+
+
+def test_a_schools_course_lies_beside_its_file_and_its_lessons_models_are_checked():
+    save_school(School(course="ours.yaml"))
+    course = school_file().with_name("ours.yaml")
+    course.write_text("lessons: [odd]")
+    SCENARIOS.user_folder.mkdir()
+    (SCENARIOS.user_folder / "odd.yaml").write_text("dynamics: pointmas")
+    assert list(load_school().lessons()) == ["odd"]
+    assert "the lesson odd: unknown dynamics" in refusal("course", "show", course)
 
 
 def test_an_unknown_course_gets_the_nearest_name():
@@ -93,5 +103,7 @@ def test_a_level_may_be_a_word_or_its_number():
 )
 def test_a_narrow_miss_does_not_look_like_its_limit(value, told):
     criterion = Criterion(figure="airspeed_spread_kmh", at_most=6)
-    (verdict,) = criteria_verdicts([criterion], {"airspeed_spread_kmh": value}, [])
+    (verdict,) = criteria_verdicts(
+        [criterion], {"airspeed_spread_kmh": value}, [], by_foot=True, cut_off=False
+    )
     assert (verdict.verdict, verdict.advice) == told

@@ -65,6 +65,7 @@ def test_a_day_with_a_restart_at_lunch(browser, school, tmp_path):
             expect(debrief.value.locator(".flight h2")).to_contain_text(
                 f"{MARKUP}, with the autopilot"
             )
+            probe.held["rig"] = {"axes": [0, 0]}
             press(page, "Start")
             expect(page.locator(".landings .group").first).to_have_text("Bo: 0 soft of 1")
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 from datetime import UTC, datetime
 
@@ -39,6 +40,20 @@ def test_a_path_in_a_scenario_starts_at_the_scenario(tmp_path):
     (tmp_path / "school").mkdir()
     shutil.copy(WINGS.find("atlas"), tmp_path / "school" / "ours.json")
     assert scenario_from(tmp_path / "school", "wing: ours.json").wing.name == "ours"
+
+
+def test_the_heights_of_a_site_that_is_written_in_place_lie_beside_the_scenario(tmp_path):
+    site = load_scenario().site.model_dump(mode="json") | {"heights": {"file": "h.npy"}}
+    (tmp_path / "lessons").mkdir()
+    (tmp_path / "lessons" / "own.json").write_text(json.dumps({"site": site}))
+    assert load_scenario("lessons/own.json").site.heights.file == str(tmp_path / "lessons/h.npy")
+
+
+def test_a_new_file_is_not_saved_under_a_name_that_another_file_has():
+    WINGS.user_folder.mkdir(parents=True)
+    (WINGS.user_folder / "Mine.yaml").touch()
+    with pytest.raises(InputError, match=r"Mine\.yaml: has the name mine already"):
+        WINGS.place_for("mine", None, replace=True)
 
 
 def test_weather_can_be_written_in_place(tmp_path):

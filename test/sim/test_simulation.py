@@ -66,6 +66,15 @@ def test_a_snapshot_goes_on_identically_even_in_the_middle_of_a_change_of_weathe
     assert steps(restored, 1500).state_hash == steps(original, 1500).state_hash
 
 
+@pytest.mark.parametrize("misspelt", [{"dynamics": "pointmas"}, {"air": "feild"}])
+def test_a_reset_to_an_unknown_model_is_refused_and_changes_nothing(misspelt):
+    simulation = Simulation(load_scenario(air_start=100))
+    before = simulation.scenario, simulation.model
+    with pytest.raises(InputError, match="did you mean"):
+        simulation.reset(load_scenario(**misspelt))
+    assert (simulation.scenario, simulation.model) == before
+
+
 def test_leaving_the_map_is_told_once():
     site = load_scenario(site="flat").site
     small = site.replace(

@@ -10,7 +10,7 @@ from collections import deque
 from hg_common.units import KMH_PER_MS, TICK_HZ
 from hg_sim import ControlInput, Simulation, load_scenario
 from hg_sim.pilot.autopilot.estimator import Estimator
-from hg_sim.pilot.autopilot.inner_loop import Setpoint, hold, shifted, steer
+from hg_sim.pilot.autopilot.inner_loop import Setpoint, hold, steer, weight_shift_input
 from hg_sim.pilot.autopilot.pilot import Autopilot
 from hg_sim.recording.recorders import recording_of
 from hg_sim.training.assessment import assess_all
@@ -96,7 +96,7 @@ class Student:
     def level(self, pitch, seconds=math.inf, until=lambda: False):
         """With the wing level, and the bar in one place or where a function puts it."""
         place = pitch if callable(pitch) else lambda: pitch
-        return self.keep(lambda: shifted(self.senses, place(), 0.0), seconds, until)
+        return self.keep(lambda: weight_shift_input(self.senses, place(), 0.0), seconds, until)
 
     def stall(self, held_s=0.0):
         start_s = self.now.time_s

@@ -49,7 +49,17 @@ def test_full_speed_in_rough_air_gets_findings_for_speed_and_load(dynamics):
     conditions["air"] = "analytic"  # whose thermals lie across this path
     it, codes = flown(**conditions, dynamics=dynamics, fault=script((0, -1, 0), weight_shift=True))
     assert codes[:2] == ["overspeed", "overload"]
-    assert "in rough air is 74" in it.findings[0].text
+    assert "in any air is 85" in it.findings[0].text
+
+
+@BOTH
+def test_a_speed_that_is_safe_in_smooth_air_is_too_fast_in_rough_air(dynamics):
+    def fast_and_level(now, _):
+        return ControlInput(-0.6 * min(1, now.time_s / 10), -now.bank_deg / 10)
+
+    conditions = {"weather": "medium", "air_start": 1200, "wing": "sport", "duration": 40}
+    it, codes = flown(**conditions, air="analytic", dynamics=dynamics, fault=fast_and_level)
+    assert "in rough air is 74" in it.findings[codes.index("overspeed")].text
 
 
 @pytest.mark.parametrize(("pitch", "codes"), [(-0.75, []), (-1, ["overspeed"])])

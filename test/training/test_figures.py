@@ -7,9 +7,11 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from hg_common.events import StallEvent
 from hg_sim.config.criteria import FIGURES
 from hg_sim.recording.time_series import Trace
 from hg_sim.training.figures import figures_of
+from hg_sim.training.manoeuvres import stalls_of
 from hg_sim.training.turns import heading_error_deg
 from support import ROOT
 from support import course_scripts as scripts
@@ -31,7 +33,8 @@ def figures(glide):
 
     def of(air, **changes):
         end_s = float(air.time_s[-1])
-        return figures_of(replace(attempt, air=air, end_s=end_s, **changes), None, landing)
+        written = replace(attempt, air=air, end_s=end_s, **changes)
+        return figures_of(written, None, stalls_of(written, landing), landing)
 
     return of
 
@@ -155,12 +158,31 @@ def test_turns_on_a_ridge(figures):
 
 
 def test_nodding_is_one_stall_and_the_last_has_no_recovery(figures):
-    def alpha_deg(time_s):
-        return np.where(np.isin(time_s.astype(int), (10, 13, 16, 30, 58)), 40, 15)
+    onsets_s = (10, 13, 16, 30, 58)
 
-    found = figures(trace(60, alpha_deg=alpha_deg, altitude_m={0: 200, 60: 80}))
+    def alpha_deg(time_s):
+        return np.where(np.isin(time_s.astype(int), onsets_s), 40, 15)
+
+    stall = StallEvent(airspeed_ms=8, alpha_deg=40, bank_deg=0, agl_m=100)
+    flight = trace(60, alpha_deg=alpha_deg, altitude_m={0: 200, 60: 80})
+    found = figures(flight, events=[(time_s, stall) for time_s in onsets_s])
     assert found["stall_recoveries"] == 2
     assert found["stall_height_lost_m"] == pytest.approx(2 * (7 + 4), abs=0.2)
+
+
+def test_the_finding_and_the_criterion_give_a_held_stall_the_same_loss():
+    ((_, it),) = flown(lambda student: student.stall(held_s=6), "gentle_stalls")
+    (stall,) = it.stalls
+    assert it.figures["stall_height_lost_m"] == stall.height_lost_m > 12
+    assert f"and lost {stall.height_lost_m:.0f} m." in it.findings[0].text
+
+
+def test_a_lesson_that_only_forbids_is_not_passed_by_a_reset():
+    lesson = {"site": "flat", "air_start_m": 10, "pass": [{"no_finding": ["stall"]}]}
+    ((_, cut_off),) = flown(lambda student: student.keep(bar(), 2), lesson)
+    ((_, landed),) = flown(scripts.flies_straight_on, lesson)
+    assert (cut_off.passed, cut_off.criteria[0].advice) == (False, "no landing was flown")
+    assert landed.passed
 
 
 def test_the_figures_of_a_flown_turn_agree_with_its_telemetry():

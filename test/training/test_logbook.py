@@ -104,6 +104,18 @@ def test_case_does_not_make_another_student_but_an_accent_does():
     assert name_key("Jorg") != name_key("Jörg")
 
 
+def test_a_persian_name_keeps_its_non_joiner_but_is_found_without_it():
+    name = "علی\N{ZERO WIDTH NON-JOINER}رضا"
+    Logbook().add([entry(student=name)])
+    assert Logbook().student("علیرضا").name == name
+
+
+def test_a_landing_with_nobody_at_the_controls_is_not_in_the_trend():
+    Logbook().add([entry(caveat="with nobody at the controls")])
+    (week,) = weeks_in(Logbook().results("Ann"))
+    assert (week.attempts, week.soft_share, week.target_distance_m) == (1, None, None)
+
+
 def test_of_two_views_of_one_attempt_the_fuller_stands():
     logbook = Logbook()
     cut_off = entry(last_tick=2000, outcome="flying")

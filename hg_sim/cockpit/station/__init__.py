@@ -1,1 +1,1 @@
-"""The instructor's page. Each panel's function builds it, and returns its refresh function."""
+"""The instructor's page. Each module builds some panels, and has the code to refresh them."""

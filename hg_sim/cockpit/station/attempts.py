@@ -10,8 +10,9 @@ from nicegui import ui
 from hg_sim.cockpit.records import SchoolRecords, Today
 from hg_sim.cockpit.station.parts import panel
 from hg_sim.config.display_units import Units
-from hg_sim.messages.landing import UNGRADED, Entry
+from hg_sim.messages.landing import Entry
 from hg_sim.plotting.pages import page_parts
+from hg_sim.training.logbook.progress import is_graded_for_the_student
 from hg_sim.training.names import name_key, tidy_name
 from hg_sim.training.report.student_page import DEBRIEF_PATH, debrief_link, student_link
 
@@ -56,7 +57,7 @@ def _listed(today: Today, units: Units) -> str:
 
 def _tally(entries: list[Entry]) -> str:
     """Only what the student flew counts."""
-    own = [each for each in entries if each.outcome not in UNGRADED and not each.ended_by_helper]
+    own = [each for each in entries if is_graded_for_the_student(each)]
     soft = sum(each.outcome == "soft" for each in own)
     passed = sum(bool(each.passed) and not each.caveat for each in entries)
     return f"{soft} soft of {len(own)}" + (f", {passed} passed" if passed else "")

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from hg_common.errors import InputError
 from hg_sim.cockpit.commands import CATALOGUES, Commands
-from hg_sim.cockpit.station.parts import FIELD, attempt, mass_input, panel, typed_mass_kg
+from hg_sim.cockpit.station.parts import FIELD, mass_input, panel, run_or_notify, typed_mass_kg
 from hg_sim.cockpit.view import View
 from hg_sim.training.criteria import asked_in_words
 from hg_sim.world.air.site_winds import ALOFT_M
@@ -24,7 +24,7 @@ class Choices:
         self._units = view.units
         self._commands = commands
         self._fields: dict[str, ui.element] = {}
-        self._showers: dict[str, Callable[[Any], object]] = {}
+        self._displays: dict[str, Callable[[Any], object]] = {}
         self._known: dict[str, Any] = {}
 
     def lesson_panel(self) -> None:
@@ -81,12 +81,12 @@ class Choices:
             for name, value in (await self._commands.settings()).items():
                 if name in self._fields and value not in (None, self._known.get(name)):
                     self._known[name] = value
-                    self._showers[name](value)
+                    self._displays[name](value)
 
     async def set(self, name: str, value: Any) -> None:
         await self._change(name, self._commands.choose(name, value))
         if name in ("scenario", "wing") and self._commands.student_mass_kg:
-            await attempt(self.tell_if_limited(self._commands.student_mass_kg))
+            await run_or_notify(self.tell_if_limited(self._commands.student_mass_kg))
 
     async def tell_if_limited(self, asked_kg: float) -> None:
         flown_kg = (await self._commands.settings()).get("pilot_mass_kg", asked_kg)
@@ -96,7 +96,7 @@ class Choices:
             ui.notify(told, type="warning", multi_line=True)
 
     def _keep(self, name: str, field: ui.element, show: Callable[[Any], object]) -> None:
-        self._fields[name], self._showers[name] = field, show
+        self._fields[name], self._displays[name] = field, show
 
     def _select(self, name: str) -> None:
         """It shows the name in force but holds no value, so that this name can be chosen again."""
@@ -132,7 +132,7 @@ class Choices:
     async def _change(self, name: str, command: Awaitable[None]) -> None:
         """Run a command, and then show the parameter's real value, also after a refusal."""
         self._fields[name].props("loading")  # a new site takes seconds
-        await attempt(command)
+        await run_or_notify(command)
         self._fields[name].props(remove="loading")
         self._known.pop(name, None)
         await self.refresh()

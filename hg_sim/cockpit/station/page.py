@@ -62,7 +62,7 @@ async def show_station(
 
 
 async def _refresh_and_wait(refreshes: list[Callable[[], object]]) -> None:
-    """Plots that queued up in a slow tablet would starve its connection, and the page reload."""
+    """Wait for the drawing, or updates would queue on a slow tablet until its link times out."""
     for refresh in refreshes:
         refresh()
     with contextlib.suppress(TimeoutError):

@@ -24,7 +24,7 @@ def panel(title: str, area: str) -> Iterator[None]:
         yield
 
 
-async def attempt(command: Awaitable[object]) -> bool:
+async def run_or_notify(command: Awaitable[object]) -> bool:
     """Run a command. If it is refused, show the reason and return False."""
     try:
         await command
@@ -35,7 +35,7 @@ async def attempt(command: Awaitable[object]) -> bool:
 
 
 def button(label: str, icon: str | None, command: Callable[[], Awaitable[None]]) -> ui.button:
-    made = ui.button(label, icon=icon, on_click=lambda: attempt(command()))
+    made = ui.button(label, icon=icon, on_click=lambda: run_or_notify(command()))
     return made.props("unelevated no-caps no-wrap")
 
 

@@ -10,7 +10,14 @@ from hg_common.errors import InputError
 from hg_sim.cockpit.commands import Commands
 from hg_sim.cockpit.records import SchoolRecords
 from hg_sim.cockpit.station.choices import Choices
-from hg_sim.cockpit.station.parts import FIELD, attempt, button, mass_input, panel, typed_mass_kg
+from hg_sim.cockpit.station.parts import (
+    FIELD,
+    button,
+    mass_input,
+    panel,
+    run_or_notify,
+    typed_mass_kg,
+)
 from hg_sim.cockpit.view import View
 from hg_sim.config.catalogue import COURSES
 from hg_sim.config.display_units import UnitSystem
@@ -88,8 +95,8 @@ class StudentPanel:
         self._name.value = self._mass.value = ""
         self._known.value = None
         if name:
-            await attempt(asyncio.to_thread(self._records.logbook.enrol, name, mass_kg))
-        await self._commands.recentre()
+            await run_or_notify(asyncio.to_thread(self._records.logbook.enrol, name, mass_kg))
+        await run_or_notify(self._commands.recentre())
         await self._choices.tell_if_limited(mass_kg)
 
     async def _choose_next_lesson(self) -> None:
@@ -108,7 +115,7 @@ def school_panel(records: SchoolRecords) -> Callable[[], None]:
     async def change(key: str, value: str) -> None:
         if value != getattr(records.school, key):
             changing: Awaitable[None] = asyncio.to_thread(records.change_school, **{key: value})
-            await attempt(changing)
+            await run_or_notify(changing)
 
     with panel("School", "school"), ui.element("div").classes("fields"):
         units = ui.select(_UNIT_NAMES, label="Units", value=shown.units).props(FIELD)

@@ -23,7 +23,7 @@ export function element(tag, ...children) {
 }
 
 /**
- * A new canvas, by its pen.
+ * Create a canvas, and return its 2D context.
  * @param {number} width
  * @param {number} height
  */

@@ -33,7 +33,7 @@ export class Link {
     this.#socket.onmessage = (event) => {
       /** @type {News} */
       const news = JSON.parse(event.data);
-      // Answering the news, and not a timer, keeps the hands live at any display rate.
+      // Input is sent in reply to each message, since a browser may throttle timers and frames.
       this.send({ seen: news.refusal === undefined });
       this.#page.onNews(news);
     };

@@ -92,8 +92,7 @@ interface Status extends Spot {
   hang_roll_deg: number;
   warnings_in_words: string[];
   crashed: boolean;
-  /** Empty after a failed launch, and if the cockpit missed the event. */
-  /** As a landing's `cause`, such as tumble or tree. */
+  /** A landing's `cause`, such as tree. It is empty after a failed launch, or a missed event. */
   crash_cause: string;
   stalled: boolean;
   stall_amount: number;

@@ -29,7 +29,7 @@ const fieldWind = new FieldWind();
 const serverClock = new ServerClock();
 const playback = new Playback();
 const stick = new Stick();
-const controls = new Controls(() => link.send(), stick);
+const controls = new Controls(() => link.send(), preferences, stick);
 /** @type {Sound | undefined} */
 let sound;
 /** @type {Units | undefined} */
@@ -99,7 +99,7 @@ function moveBar(event) {
   controls.point(event, new DOMRect((innerWidth - size) / 2, (innerHeight - size) / 2, size, size));
 }
 
-/** A browser allows none before a gesture, and does not count keys such as Esc and Alt as one. */
+/** A browser allows no sound before a gesture, and does not count keys such as Esc and Alt as one. */
 function startSound() {
   if (!navigator.userActivation.hasBeenActive) return;
   sound ??= new Sound(new AudioContext());
@@ -108,7 +108,7 @@ function startSound() {
 
 /** @returns {Answer} */
 function handsOff() {
-  controls.answer();
+  controls.answer(); // which discards a grab that is pending
   return { hands: null, grab: false };
 }
 

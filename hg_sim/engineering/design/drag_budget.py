@@ -62,11 +62,9 @@ class DragBudget:
         )
 
 
-def drag_budget(
-    shape: Shape, own_bodies: Mapping[str, Body], double_surface_pct: float | None = None
-) -> DragBudget:
+def drag_budget(shape: Shape, own_bodies: Mapping[str, Body]) -> DragBudget:
     like = typical(shape.group)
-    double_pct = like.double_surface_pct if double_surface_pct is None else double_surface_pct
+    double_pct = like.double_surface_pct
     pilot_m2, pilot_drag = _HARNESSES[shape.group]
     frame_drag = _CYLINDER if like.kingpost else _FAIRED
     usual = {

@@ -26,7 +26,7 @@ from hg_sim.engineering.design.wing_file import (
 
 _PILOT_RANGE_KG = (25.0, 250.0)
 _LIFT_MAX_RANGE = (0.8, 3.2)
-_TURNS_DOWN = 1.1
+_SINK_RISE_AT_STALL = 1.1  # the slowest point's sink over the least sink
 _STALL_AT_MOST_TIMES_USUAL = 1.3
 _OUTLIER_PCT = 25.0
 # On a parabolic polar, the least sink has these shares of the best glide's speed and sink.
@@ -73,8 +73,8 @@ def fit_wing(sheet: DataSheet, given: GivenPolar | None) -> Fit:
     in_other_unit = given is not None and given.speed_unit != "km/h"
     if in_other_unit and not sheet.speed_unit and (sheet.stall or sheet.trim or sheet.top_speed):
         raise InputError(
-            "the table's speeds are not in km/h; give the options' in its unit, and say so "
-            "with --speed-unit"
+            "the table's speeds are not in km/h; give --stall, --trim and --top-speed in the "
+            "table's unit, and name that unit with --speed-unit"
         )
     return _Fitting(sheet, given).fit()
 
@@ -144,7 +144,7 @@ class _Fitting:
         usual_kmh = self._like.reference.stall_speed_kmh * heavier**0.5
         if self._given and not sheet.stall:
             (slowest_kmh, its_sink_ms), *faster = self._given.points_kmh_ms
-            turns_down = its_sink_ms > _TURNS_DOWN * min(sink_ms for _, sink_ms in faster)
+            turns_down = its_sink_ms > _SINK_RISE_AT_STALL * min(sink_ms for _, sink_ms in faster)
             may_be_it = turns_down and slowest_kmh < _STALL_AT_MOST_TIMES_USUAL * usual_kmh
             if may_be_it or slowest_kmh < usual_kmh + _SAME_SPEED_KMH:
                 self._assumptions.append(f"--stall {slowest_kmh:.1f} km/h, the slowest point")

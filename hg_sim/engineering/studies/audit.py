@@ -15,7 +15,6 @@ from hg_sim.config.catalogue import WINGS
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.wing import Wing, load_wing
 from hg_sim.engineering.polars import PolarSearch
-from hg_sim.engineering.studies import first_release
 from hg_sim.engineering.studies.study import Row, Study, digest
 from hg_sim.sim.simulation import Simulation
 
@@ -106,12 +105,6 @@ class Audit(Study[AuditRow]):
         model = self._flown(self._wings[row.wing], row.pilot_mass_kg, row.quantity)
         diff_pct = 100.0 * (model / row.passport - 1.0) if model and row.passport else None
         return row.filled(model=model, diff_pct=diff_pct)
-
-    def as_first_released(self, row: AuditRow) -> AuditRow | None:
-        if self._dynamics != first_release.DYNAMICS:
-            return None
-        wing_json = first_release.wing_json(self._wings[row.wing])
-        return row.filled(src_key=digest(first_release.VERSION, wing_json))
 
     def _flown(self, wing: Wing, pilot_kg: float, quantity: str) -> float | None:
         if quantity in _HEADWINDS_MS:

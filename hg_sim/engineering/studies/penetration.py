@@ -100,7 +100,7 @@ class Penetration(FlightStudy[RunRow]):
 
     def fly(self, row: RunRow) -> RunRow:
         weather = self.scenario.weather.with_wind(row.wind_set_ms, None)
-        upwind_deg = weather.wind_from(self.scenario.launch_site.heading_deg)
+        upwind_deg = self.scenario.wind_from_deg
         upwind_rad = math.radians(upwind_deg)
         simulation = self.simulation(row.wing, row.pilot_mass_kg, weather=weather, air=row.mode)
         east_m, north_m = upwind_of_launch(self.scenario, _START_UPWIND_M[row.series])

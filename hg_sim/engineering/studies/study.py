@@ -10,10 +10,10 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from hg_common.errors import InputError, chosen, collect_warnings, printable
+from hg_common.spreadsheets import as_text
 from hg_sim import __version__
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.wing import Wing
-from hg_sim.engineering.studies import first_release
 from hg_sim.sim.simulation import Simulation
 from hg_sim.world.air.atmosphere import WIND_MODELS
 from hg_sim.world.air.turbulence import Gusts
@@ -21,7 +21,7 @@ from hg_sim.world.terrain.sites import load_grid
 
 DECIMALS = 3
 MAX_ROWS = 200_000
-_STARTS_A_FORMULA = ("=", "+", "-", "@")
+_FAILED = "failed, and is tried again at the next run: "
 
 
 class Row(BaseModel):
@@ -55,11 +55,11 @@ class Study(ABC, Generic[RowT]):
     def complete(self, row: RowT) -> RowT: ...
 
     def prepare(self, rows: Sequence[RowT]) -> None:
-        """Do once what each worker on this machine would otherwise do for these rows."""
+        """Run shared set-up, such as solving the site's wind, before the workers start."""
 
-    def as_first_released(self, row: RowT) -> RowT | None:  # noqa: ARG002
-        """Return a planned row with the key that release 0.1.0 gave it, if that was another."""
-        return None
+    def can_reuse(self, planned: RowT, stored: RowT) -> bool:  # noqa: ARG002
+        """Whether the results of a stored row hold for a planned row with the same inputs."""
+        return True
 
 
 def combinations(*lists: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
@@ -86,7 +86,8 @@ def digest(*parts: object) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         text = printable(value).strip()
-        return f"'{text}" if text.startswith(_STARTS_A_FORMULA) else text
+        # A row that was read back has its apostrophe already. A digit starts no formula.
+        return text if text.startswith("'") or text[:1].isdecimal() else str(as_text(text))
     if isinstance(value, float):
         return f"{value:z.{DECIMALS}f}".rstrip("0").rstrip(".")
     return "" if value is None else str(value)
@@ -109,23 +110,14 @@ class FlightStudy(Study[RowT]):
         self.wings = {wing.name: wing for wing in wings}
         self._also_hashed = also_hashed
         self._digests: dict[tuple[str, str], str] = {}
-        self._released_digests: dict[tuple[str, str], str] = {}
         for air, wing in product(self.airs, wings):
             chosen("air", air, WIND_MODELS)
-            flown = scenario.replace(air=air)
-            without_paths = flown.model_dump_json(
+            without_paths = scenario.replace(air=air).model_dump_json(
                 exclude={"site": {"heights", "cover"}, "max_assist": True}
             )
             self._digests[air, wing.name] = digest(
                 __version__, without_paths, self.grid.hashes, wing.model_dump_json()
             )
-            if first_release.could_fly(flown):
-                self._released_digests[air, wing.name] = digest(
-                    first_release.VERSION,
-                    first_release.scenario_json(flown),
-                    self.grid.hash,
-                    first_release.wing_json(wing),
-                )
 
     @abstractmethod
     def fly(self, row: RowT) -> RowT: ...
@@ -137,7 +129,7 @@ class FlightStudy(Study[RowT]):
         except InputError as error:
             return row.filled(note=f"not flown: {error}")
         except Exception as error:  # noqa: BLE001 (one flight must not end a night's batch)
-            return row.filled(note=f"not flown: {error!r}")
+            return row.filled(note=f"{_FAILED}{error!r}")
         notes = filter(None, (dict(flown)["note"], *warnings))
         return flown.filled(note="; ".join(notes) or None)
 
@@ -149,15 +141,12 @@ class FlightStudy(Study[RowT]):
 
     def keyed(self, row: RowT) -> RowT:
         """Return the row with a key that hashes all its inputs, so that no stale row is reused."""
-        return self._with_key(row, self._digests[self._air_and_wing(row)])
+        settings_digest = self._digests[self._air_and_wing(row)]
+        return row.filled(key=digest(settings_digest, row.inputs(), *self._also_hashed))
 
-    def as_first_released(self, row: RowT) -> RowT | None:
-        released = self._released_digests.get(self._air_and_wing(row))
-        return self._with_key(row, released) if released else None
-
-    def _with_key(self, row: RowT, settings_digest: str) -> RowT:
-        inputs = row.filled(key="").inputs()
-        return row.filled(key=digest(settings_digest, inputs, *self._also_hashed))
+    def can_reuse(self, planned: RowT, stored: RowT) -> bool:  # noqa: ARG002
+        """A failure such as a lack of memory need not happen again."""
+        return not str(dict(stored)["note"]).startswith(_FAILED)
 
     def _air_and_wing(self, row: RowT) -> tuple[str, str]:
         """A table with no column `mode` is flown in the scenario's air."""
@@ -179,14 +168,13 @@ class FlightStudy(Study[RowT]):
 
 def start_of(scenario: Scenario) -> str:
     """Return the launch's name, with the wind's direction if it does not blow straight in."""
-    launch = scenario.launch_site
-    from_deg = scenario.weather.wind_from(launch.heading_deg)
+    launch, from_deg = scenario.launch_site, scenario.wind_from_deg
     return launch.name if from_deg == launch.heading_deg else f"{launch.name}@{from_deg:g}"
 
 
 def upwind_of_launch(scenario: Scenario, distance_m: float) -> tuple[float, float]:
     launch = scenario.launch_site
-    from_rad = math.radians(scenario.weather.wind_from(launch.heading_deg))
+    from_rad = math.radians(scenario.wind_from_deg)
     return (
         launch.east_m + distance_m * math.sin(from_rad),
         launch.north_m + distance_m * math.cos(from_rad),

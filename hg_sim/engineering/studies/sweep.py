@@ -75,7 +75,7 @@ class Sweep(FlightStudy[SweepRow]):
             list(self.wings),
             varied.pilot_masses_kg or [None],
             varied.winds_ms or [weather.wind_ms],
-            varied.winds_from_deg or [weather.wind_from(scenario.launch_site.heading_deg)],
+            varied.winds_from_deg or [scenario.wind_from_deg],
             varied.seeds or [scenario.seed],
         ):
             row = SweepRow(

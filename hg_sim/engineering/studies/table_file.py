@@ -23,13 +23,12 @@ class TableFile(Generic[RowT]):
         self._row_type = study.row_type
         self._columns = list(study.row_type.model_fields)
         self._planned = {row.inputs(): row for row in study.plan()}
-        self._planned_by_released = {
-            released.inputs(): inputs
-            for inputs, row in self._planned.items()
-            if (released := study.as_first_released(row))
+        self._found = {
+            inputs: row
+            for inputs, row in self._stored().items()
+            if inputs not in self._planned or study.can_reuse(self._planned[inputs], row)
         }
-        self._found: dict[tuple[str, ...], RowT] = {}
-        self.rewrite()
+        self._write()
 
     @property
     def rows(self) -> list[RowT]:
@@ -53,10 +52,10 @@ class TableFile(Generic[RowT]):
 
     def rewrite(self) -> None:
         """Rewrite the file in planned order, so that it never depends on the workers' timing."""
-        self._found = {row.inputs(): row for row in self._read()}
-        for released, inputs in self._planned_by_released.items():
-            if released in self._found and inputs not in self._found:
-                self._found[inputs] = self._found.pop(released)
+        self._found = self._stored()
+        self._write()
+
+    def _write(self) -> None:
         with (
             replacing(self._path) as scratch,
             scratch.open("w", encoding="utf-8", newline="") as file,
@@ -65,7 +64,8 @@ class TableFile(Generic[RowT]):
             writer.writerow(self._columns)
             writer.writerows(row.cells() for row in (*self.others, *self.rows))
 
-    def _read(self) -> list[RowT]:
+    def _stored(self) -> dict[tuple[str, ...], RowT]:
+        """The file's rows, by their inputs."""
         text = read_text(self._path, max_bytes=_MAX_BYTES) if self._path.is_file() else ""
         if text and not re.match(rf"{','.join(self._columns)}(?![^\r\n])", text):
             raise self._foreign(f"its first line is not {','.join(self._columns[:3])},...")
@@ -75,17 +75,17 @@ class TableFile(Generic[RowT]):
             raise self._foreign(str(error)) from None
         if lines[1:] and not text.endswith("\n") and self._may_be_cut_short(lines[-1]):
             lines.pop()
-        rows = []
+        rows = {}
         for number, cells in enumerate(lines[1:], start=2):
             if row := self._parsed(cells):
-                rows.append(row)
+                rows[row.inputs()] = row
             elif any(cells):
                 raise self._foreign(f"line {number} is not one of its rows")
         return rows
 
     def _may_be_cut_short(self, cells: list[str]) -> bool:
         row = self._parsed(cells)
-        return row is None or row.inputs() in (self._planned.keys() | self._planned_by_released)
+        return row is None or row.inputs() in self._planned
 
     def _parsed(self, cells: list[str]) -> RowT | None:
         if len(cells) != len(self._columns):

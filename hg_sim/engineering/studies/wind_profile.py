@@ -77,6 +77,10 @@ class WindProfileStudy(Study[WindRow]):
             w_ms=up_ms,
         )
 
+    def can_reuse(self, planned: WindRow, stored: WindRow) -> bool:
+        """The table has no key that would show an edited site, and a row is quickly checked."""
+        return self.complete(planned).cells() == stored.cells()
+
     def _atmosphere(self, air: str, wind_ms: float, hour: float) -> Atmosphere:
         weather = self._scenario.weather.with_wind(wind_ms, None)
         scenario = self._scenario.replace(weather=weather, air=air, hour=hour)

@@ -12,13 +12,13 @@ from hg_common.scalars import clamp, lerp, wrap_angle
 from hg_common.units import GRAVITY_MS2, RAD_PER_DEG
 from hg_sim.pilot.autopilot.estimator import Estimator
 from hg_sim.pilot.autopilot.fields import (
-    Field,
+    LandingSpot,
     flattest_glide,
     is_too_tight,
     landing_direction_rad,
     overshoot_m,
 )
-from hg_sim.pilot.autopilot.inner_loop import Setpoint, pitch_input, shifted
+from hg_sim.pilot.autopilot.inner_loop import Setpoint, pitch_input, weight_shift_input
 from hg_sim.pilot.autopilot.navigation import (
     CRUISE_BANK_RAD,
     follow,
@@ -61,7 +61,7 @@ _WINDY_MS: Final = 4.0
 
 
 class Approach:
-    def __init__(self, estimate: Estimator, field: Field) -> None:
+    def __init__(self, estimate: Estimator, field: LandingSpot) -> None:
         self.field: Final = field
         self._aim = field
         """Where to touch down: on the field's spot, or beyond it to clear an obstacle."""
@@ -121,7 +121,7 @@ class Approach:
         beyond_m = overshoot_m(estimate, field, self._direction_rad)
         east_m = field.east_m + beyond_m * math.sin(self._direction_rad)
         north_m = field.north_m + beyond_m * math.cos(self._direction_rad)
-        self._aim = Field(east_m, north_m, estimate.ground(east_m, north_m))
+        self._aim = LandingSpot(east_m, north_m, estimate.ground(east_m, north_m))
 
     def _s_turns(
         self, estimate: Estimator, short_m: float, right_m: float, gate_m: float, airspeed_ms: float
@@ -216,7 +216,7 @@ class Touchdown:
         if falling or (slow and now.agl_m < skim_m + _FLARE_WINDOW_M):
             self._flaring = True
         if self._flaring:
-            return shifted(estimate, 1.0, 0.0)
+            return weight_shift_input(estimate, 1.0, 0.0)
 
         wanted_sink_ms = _SINK_PER_M * (now.agl_m - skim_m)
         pull_ms2 = _RESPONSE_PER_S * (sink_ms - wanted_sink_ms)
@@ -224,4 +224,4 @@ class Touchdown:
         level_ms = now.airspeed_ms / math.sqrt(load)
         if now.agl_m > skim_m + _FLARE_WINDOW_M:
             level_ms = max(level_ms, 1.08 * estimate.stall_ms)
-        return shifted(estimate, pitch_input(estimate, level_ms), bank_rad)
+        return weight_shift_input(estimate, pitch_input(estimate, level_ms), bank_rad)

@@ -8,7 +8,7 @@ from hg_common.control import ControlInput
 from hg_common.scalars import lerp, wrap_angle
 from hg_common.units import RAD_PER_DEG, TICK_HZ
 from hg_sim.pilot.autopilot.estimator import Estimator
-from hg_sim.pilot.autopilot.inner_loop import Setpoint, hold, shifted
+from hg_sim.pilot.autopilot.inner_loop import Setpoint, hold, weight_shift_input
 from hg_sim.pilot.autopilot.pilot import Autopilot
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def upper_air_work(simulation: "Simulation") -> Iterator[ControlInput]:
         yield from held(_TURN_S, 1.7 * estimate.stall_ms, bank_rad)
     yield from held(_TURN_S, estimate.trim_ms)
     for tick in range(_PUSH_OUT_S * TICK_HZ):
-        yield shifted(estimate, tick / (_PUSH_OUT_S * TICK_HZ), 0.0)
+        yield weight_shift_input(estimate, tick / (_PUSH_OUT_S * TICK_HZ), 0.0)
         estimate.update(simulation.telemetry)
         if estimate.now.stalled:
             break

@@ -30,7 +30,7 @@ _AROUND_A_FIELD: Final = ((40.0, 0.06), (85.0, 0.02), (140.0, 0.005))
 _SEARCH_GLIDES: Final = (1.0, 2.0, 3.0, 4.5, 6.0)
 
 
-class Field:
+class LandingSpot:
     def __init__(self, east_m: float, north_m: float, altitude_m: float) -> None:
         self.east_m: Final = east_m
         self.north_m: Final = north_m
@@ -54,7 +54,7 @@ def flattest_glide(
     return best_ms, best_slope
 
 
-def spare_height_m(estimate: Estimator, field: Field, caution: float) -> float:
+def spare_height_m(estimate: Estimator, field: LandingSpot, caution: float) -> float:
     """Return the least height to spare in a straight glide, on arrival or over ground en route.
 
     `caution` multiplies the expected loss of height.
@@ -73,10 +73,10 @@ def spare_height_m(estimate: Estimator, field: Field, caution: float) -> float:
     return spare_m
 
 
-def field_in_reach(estimate: Estimator, over_the_valley_m: float) -> Field:
+def field_in_reach(estimate: Estimator, over_the_valley_m: float) -> LandingSpot:
     """Return the most open, level spot that is in no lee and is reached with height for a turn."""
     now = estimate.now
-    best = Field(now.east_m, now.north_m, now.altitude_m - now.agl_m)
+    best = LandingSpot(now.east_m, now.north_m, now.altitude_m - now.agl_m)
     best_cost = math.inf
     heights_m = [now.agl_m, *[0.5 * over_the_valley_m] * (over_the_valley_m > 3.0 * now.agl_m)]
     for height_m, glide in [(each_m, glide) for each_m in heights_m for glide in _SEARCH_GLIDES]:
@@ -85,7 +85,7 @@ def field_in_reach(estimate: Estimator, over_the_valley_m: float) -> Field:
             distance_m = glide * (height_m + 10.0) * 2.0
             east_m = now.east_m + distance_m * math.sin(direction_rad)
             north_m = now.north_m + distance_m * math.cos(direction_rad)
-            field = Field(east_m, north_m, estimate.ground(east_m, north_m))
+            field = LandingSpot(east_m, north_m, estimate.ground(east_m, north_m))
             cost = _unevenness_m(estimate, field) + 0.1 * _shelter_m(estimate, field) + 0.1 * glide
             if cost < best_cost:
                 cost += _closed_ground_cost(estimate, field)
@@ -96,7 +96,7 @@ def field_in_reach(estimate: Estimator, over_the_valley_m: float) -> Field:
     return best
 
 
-def landing_direction_rad(estimate: Estimator, field: Field, usual_rad: float) -> float:
+def landing_direction_rad(estimate: Estimator, field: LandingSpot, usual_rad: float) -> float:
     """Return the best direction: into wind, or else uphill, over low ground, near `usual_rad`."""
     wind_ms, upwind_rad = estimate.wind_ms, estimate.upwind_rad
     best_rad, best_cost = usual_rad, math.inf
@@ -120,7 +120,7 @@ def landing_direction_rad(estimate: Estimator, field: Field, usual_rad: float) -
     return best_rad
 
 
-def overshoot_m(estimate: Estimator, field: Field, direction_rad: float) -> float:
+def overshoot_m(estimate: Estimator, field: LandingSpot, direction_rad: float) -> float:
     """Return how far beyond a spot to aim, so that the final glide clears what stands before it."""
     skyline, most_m = estimate.skyline, 0.0
     east, north = math.sin(direction_rad), math.cos(direction_rad)
@@ -135,12 +135,12 @@ def overshoot_m(estimate: Estimator, field: Field, direction_rad: float) -> floa
     return most_m
 
 
-def is_too_tight(estimate: Estimator, field: Field, direction_rad: float) -> bool:
+def is_too_tight(estimate: Estimator, field: LandingSpot, direction_rad: float) -> bool:
     """Whether this wing, having cleared what stands before a field, would run out of it."""
     return _obstacles_cost(estimate, field, direction_rad) > _TOO_TIGHT_COST
 
 
-def is_roomy(estimate: Estimator, field: Field) -> bool:
+def is_roomy(estimate: Estimator, field: LandingSpot) -> bool:
     """Whether a field is level, in easy reach, and long enough for a landing into wind."""
     return (
         _unevenness_m(estimate, field) < _LEVEL_M
@@ -149,7 +149,7 @@ def is_roomy(estimate: Estimator, field: Field) -> bool:
     )
 
 
-def _obstacles_cost(estimate: Estimator, field: Field, direction_rad: float) -> float:
+def _obstacles_cost(estimate: Estimator, field: LandingSpot, direction_rad: float) -> float:
     """The cost of landing long to clear obstacles, and of ground that is not open from there on."""
     beyond_m = overshoot_m(estimate, field, direction_rad)
     east, north = math.sin(direction_rad), math.cos(direction_rad)
@@ -163,7 +163,7 @@ def _obstacles_cost(estimate: Estimator, field: Field, direction_rad: float) -> 
     return cost
 
 
-def _closed_ground_cost(estimate: Estimator, field: Field) -> float:
+def _closed_ground_cost(estimate: Estimator, field: LandingSpot) -> float:
     """The cost of woods, houses, wires and water on a field, around it, and under its final."""
     cost = 0.0 if estimate.skyline.is_open(field.east_m, field.north_m) else _CLOSED_COST
     for step in range(8):
@@ -174,7 +174,7 @@ def _closed_ground_cost(estimate: Estimator, field: Field) -> float:
     return cost + _obstacles_cost(estimate, field, estimate.upwind_rad)
 
 
-def _unevenness_m(estimate: Estimator, field: Field) -> float:
+def _unevenness_m(estimate: Estimator, field: LandingSpot) -> float:
     worst_m = 0.0
     for east, north in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)):
         there_m = estimate.ground(
@@ -184,7 +184,7 @@ def _unevenness_m(estimate: Estimator, field: Field) -> float:
     return worst_m
 
 
-def _shelter_m(estimate: Estimator, field: Field) -> float:
+def _shelter_m(estimate: Estimator, field: LandingSpot) -> float:
     """Return how far the ground upwind rises above the field, scaled down in a light wind."""
     east, north = math.sin(estimate.upwind_rad), math.cos(estimate.upwind_rad)
     highest_m = 0.0

@@ -62,7 +62,7 @@ def hold(estimate: Estimator, setpoint: Setpoint) -> ControlInput:
         level_ms = max(level_ms, 1.2 * estimate.trim_ms)
     slowest_ms = no_zoom_ms(now.airspeed_ms, now.pitch_deg - now.alpha_deg, now.bank_deg)
     pitch = pitch_input(estimate, max(level_ms, slowest_ms))
-    return shifted(estimate, pitch, setpoint.bank_rad)
+    return weight_shift_input(estimate, pitch, setpoint.bank_rad)
 
 
 def no_zoom_ms(airspeed_ms: float, climb_deg: float, bank_deg: float) -> float:
@@ -77,7 +77,7 @@ def pitch_input(estimate: Estimator, airspeed_ms: float) -> float:
     return min(estimate.envelope.bar_for_speed(airspeed_ms / estimate.trim_ms), _MAX_PUSH)
 
 
-def shifted(
+def weight_shift_input(
     estimate: Estimator, pitch: float, bank_rad: float, *, run: bool = False
 ) -> ControlInput:
     """Return an input with this pitch, and the shift of weight that leads to a bank."""

@@ -43,7 +43,7 @@ class Autopilot:
     def __init__(self, simulation: "Simulation") -> None:
         self._simulation: Final = simulation
         self._model = simulation.model
-        """Each reset makes a new model, and so shows even when no tick has passed."""
+        """A reset replaces the model, so this detects one even when no tick has passed."""
         self._pilot: _Pilot | None = None
         self._asked_tick = simulation.tick
         self._control = NEUTRAL

@@ -43,7 +43,7 @@ class RidgeBeat:
         self._launch_m: Final = (launch.east_m, launch.north_m, altitude_m)
         self._ground: Final = ground
         self._scale: Final = clamp(hill_m / 400.0, 0.15, 1.0)
-        upwind_rad = math.radians(scenario.weather.wind_from(launch.heading_deg))
+        upwind_rad = math.radians(scenario.wind_from_deg)
         self._heading_rad: Final = self._face_rad(math.radians(launch.heading_deg), upwind_rad)
         # The first beat goes to the side where the hill carries on.
         aside_m = _SHORTEST_HALF_BEAT_M * self._scale

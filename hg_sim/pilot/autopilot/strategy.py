@@ -7,7 +7,7 @@ from hg_common.scalars import lerp
 from hg_sim.pilot.autopilot.approach import Approach
 from hg_sim.pilot.autopilot.circling import CoreEstimator, circle, room_to_circle_m
 from hg_sim.pilot.autopilot.estimator import Estimator
-from hg_sim.pilot.autopilot.fields import Field, field_in_reach, is_roomy, spare_height_m
+from hg_sim.pilot.autopilot.fields import LandingSpot, field_in_reach, is_roomy, spare_height_m
 from hg_sim.pilot.autopilot.inner_loop import Setpoint
 from hg_sim.pilot.autopilot.navigation import wind_components_ms
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
@@ -61,7 +61,7 @@ class Strategy:
         launch, aim = scenario.launch_site, scenario.site.landing.aim
         launch_m = ground(launch.east_m, launch.north_m)
         self._launch_m: Final = launch_m
-        self._home: Final = Field(aim.east_m, aim.north_m, ground(aim.east_m, aim.north_m))
+        self._home: Final = LandingSpot(aim.east_m, aim.north_m, ground(aim.east_m, aim.north_m))
         self._beat: Final = RidgeBeat(scenario, ground)
         self._core: Final = CoreEstimator()
         self._search: Final = ThermalSearch(self._home, self._beat, cloud_tracker)
@@ -99,13 +99,13 @@ class Strategy:
 
     def _search_budget_m(self, estimate: Estimator) -> float:
         """Return the height that may be spent to reach a cloud; more if the field is too far."""
-        if self._is_away():
+        if self._is_home_out_of_reach():
             return estimate.now.agl_m - _AWAY_FLOOR_M
         if self._approach:
             return 0.0
         return min(self._spare_m, estimate.now.altitude_m - self._search_floor_m)
 
-    def _is_away(self) -> bool:
+    def _is_home_out_of_reach(self) -> bool:
         return self._spare_m < -_CIRCUIT_HEIGHT_M
 
     def _review(self, estimate: Estimator) -> None:
@@ -129,7 +129,7 @@ class Strategy:
         if self._approach is None or field is not self._approach.field:
             self._approach = Approach(estimate, field)
 
-    def _roomier_field(self, estimate: Estimator) -> Field | None:
+    def _roomier_field(self, estimate: Estimator) -> LandingSpot | None:
         """A field that is too short for this wing is given up only near it, and for a good one."""
         height_m = estimate.now.altitude_m - self._home.altitude_m
         if not (self._approach and self._approach.is_too_tight and height_m < _LAST_CHOICE_M):
@@ -184,9 +184,11 @@ class Strategy:
         now = estimate.now
         climbing = estimate.variometer.average_ms > _WORTH_STAYING_MS
         room_m = _ROOM_TO_CIRCLE_M
-        if self._is_away() or self._beat.in_front_m(now.east_m, now.north_m) < 0.0:
+        if self._is_home_out_of_reach() or self._beat.in_front_m(now.east_m, now.north_m) < 0.0:
             room_m = _ROOM_BEHIND_M if climbing else 2.0 * _ROOM_BEHIND_M
-        affordable = climbing or self._is_away() or self._spare_m > margin_m - _CREDIT_M
+        affordable = (
+            climbing or self._is_home_out_of_reach() or self._spare_m > margin_m - _CREDIT_M
+        )
         return (
             affordable
             and now.altitude_m + margin_m < self._ceiling_m

@@ -12,7 +12,7 @@ from hg_common.scalars import clamp, lerp, wrap_angle
 from hg_common.units import RAD_PER_DEG
 from hg_sim.flight.ground_run import COMMAND_MAX_RAD
 from hg_sim.pilot.autopilot.estimator import Estimator
-from hg_sim.pilot.autopilot.inner_loop import shifted
+from hg_sim.pilot.autopilot.inner_loop import weight_shift_input
 
 _CALM_ALPHA_DEG: Final = 19.5
 _WINDY_ALPHA_DEG: Final = 18.0
@@ -56,7 +56,7 @@ class Takeoff:
 
     def just_airborne(self, estimate: Estimator) -> ControlInput:
         """Return the inputs just after lift-off, with the pilot upright and still running."""
-        return shifted(estimate, _launch_pitch(estimate), 0.0, run=True)
+        return weight_shift_input(estimate, _launch_pitch(estimate), 0.0, run=True)
 
     def _chosen_line_rad(self, estimate: Estimator) -> float:
         downhill_rad = self._launch_heading_rad

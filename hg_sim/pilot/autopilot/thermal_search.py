@@ -9,7 +9,7 @@ from typing import Final
 
 from hg_common.scalars import clamp
 from hg_sim.pilot.autopilot.estimator import Estimator
-from hg_sim.pilot.autopilot.fields import Field, flattest_glide
+from hg_sim.pilot.autopilot.fields import LandingSpot, flattest_glide
 from hg_sim.pilot.autopilot.inner_loop import Setpoint
 from hg_sim.pilot.autopilot.navigation import follow_safely
 from hg_sim.pilot.autopilot.ridge import RidgeBeat
@@ -69,7 +69,7 @@ class CloudTracker:
 class ThermalSearch:
     """Flies upwind along the line through a cloud, since its thermal lies on that line."""
 
-    def __init__(self, home: Field, beat: RidgeBeat, cloud_tracker: CloudTracker) -> None:
+    def __init__(self, home: LandingSpot, beat: RidgeBeat, cloud_tracker: CloudTracker) -> None:
         self._cloud_tracker: Final = cloud_tracker
         self._beat: Final = beat
         self._home: Final = home

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from statistics import fmean, median
 
 from hg_sim.config.scenario import Scenario
-from hg_sim.messages.landing import UNGRADED
+from hg_sim.messages.landing import NOBODY_AT_THE_CONTROLS, UNGRADED, Entry
 from hg_sim.training.logbook.store import Result
 
 
@@ -72,6 +72,12 @@ def weeks_in(results: Sequence[Result]) -> list[Week]:
     return [_week(monday, flown) for monday, flown in sorted(by_monday.items())]
 
 
+def is_graded_for_the_student(attempt: Entry | Result) -> bool:
+    """Whether it ended in a landing or a failed launch, with the student at the controls."""
+    is_anothers = attempt.ended_by_helper or NOBODY_AT_THE_CONTROLS in attempt.caveat
+    return attempt.outcome not in UNGRADED and not is_anothers
+
+
 def _counts_as_a_pass(result: Result, lesson: Scenario) -> bool:
     passed = result.passed if lesson.criteria else result.outcome == "soft"
     return bool(passed) and not result.caveat
@@ -79,7 +85,7 @@ def _counts_as_a_pass(result: Result, lesson: Scenario) -> bool:
 
 def _week(monday: date, flown: list[Result]) -> Week:
     unaided = [each for each in flown if not each.caveat]
-    own = [each for each in flown if each.outcome not in UNGRADED and not each.ended_by_helper]
+    own = [each for each in flown if is_graded_for_the_student(each)]
     distances_m = [each.target_distance_m for each in own if each.target_distance_m is not None]
     return Week(
         monday,

@@ -54,7 +54,7 @@ class Student:
 
 
 class Result(NamedTuple):
-    """The little of an entry that progress and trends need, which is quick to read in bulk."""
+    """The fields of an entry that progress and trends need. They are quick to read in bulk."""
 
     unix_time_s: float
     scenario: str

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from hg_common.units import clock
+from hg_common.units import DEGREE_SIGN, clock
 from hg_sim.config.display_units import Unit, Units
 from hg_sim.recording.time_series import Trace
 from hg_sim.training.assessment import Assessment
@@ -14,7 +14,6 @@ from hg_sim.training.report.charts import Chart, Line, Mark, chart
 
 _WIDE, _TALL, _SMALL = (960, 110), (960, 170), (310, 140)
 _LAST_SECONDS = 8.0
-_DEGREES = "\N{DEGREE SIGN}"
 
 
 def whole_flight(chapter: Chapter, units: Units) -> list[Chart]:
@@ -50,7 +49,7 @@ def whole_flight(chapter: Chapter, units: Units) -> list[Chart]:
             plot, "Vario", units.vertical, [Line("", "first", track.vario_ms)], includes=(-2.0, 1.0)
         ),
         plot(
-            f"Bank to the right, {_DEGREES}",
+            f"Bank to the right, {DEGREE_SIGN}",
             lines=[Line("", "first", track.bank_deg)],
             includes=(-15.0, 15.0),
         ),
@@ -70,7 +69,7 @@ def launch_close_up(chapter: Chapter, units: Units) -> list[Chart]:
     nose_deg = np.where(run.airspeed_ms > 1.5, run.alpha_deg, np.nan)
     return [
         _in_unit(plot, "Speed", units.speed, _airspeeds(run)),
-        plot(f"Nose to the airflow, {_DEGREES}", lines=[Line("", "first", nose_deg)]),
+        plot(f"Nose to the airflow, {DEGREE_SIGN}", lines=[Line("", "first", nose_deg)]),
         plot("Bar", lines=_bar(run), includes=(-1.0, 1.0)),
     ]
 

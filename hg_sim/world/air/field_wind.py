@@ -10,6 +10,7 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING, Any, Final
 
 from hg_common.scalars import Square, bilinear, clamp, in_cell, lerp
+from hg_sim.config.weather import REFERENCE_HEIGHT_M
 from hg_sim.world.air.flow_cache import flow_over
 from hg_sim.world.air.flow_solver import CENTRES_M, COLUMNS, LAYERS, PROFILE, lattice_of
 from hg_sim.world.air.mean_wind import Flow, MeanWind, log_profile
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 PROBES_M: Final = [20.0 * 1.25**index for index in range(24)]
 """The distances at which the ground is looked at, upwind and towards the sun."""
 
-_WINDSOCK_M: Final = 10.0
 _CARRYING_HEIGHT_M: Final = 500.0
 _FREE_SPEED_UP: Final = 1.8  # beyond this it grows by at most 0.5, as 2.21 is the most measured
 _LEAST_DETERMINANT: Final = 0.1
@@ -71,7 +71,7 @@ class _Upwind:
         self._slopes: Final = (xx, xy, yy)
         self._east: Final = east
         self._north: Final = north
-        self._over_the_top: Final = log_profile(_WINDSOCK_M + highest_m)
+        self._over_the_top: Final = log_profile(REFERENCE_HEIGHT_M + highest_m)
 
     def shelter(self, point: _Point, layer: int) -> None:
         """Only the flow across the higher ground is sheltered, so a valley channels the rest."""
@@ -180,14 +180,14 @@ class FieldWind(MeanWind):
     def unsheltered(self, east_m: float, north_m: float, *, capped: bool) -> tuple[float, float]:
         """The level wind 10 m above a place, per m/s of the undisturbed wind."""
         x, y = self._place(east_m, north_m)
-        column, row, layer = int(x), int(y), bisect_right(CENTRES_M, _WINDSOCK_M) - 1
+        column, row, layer = int(x), int(y), bisect_right(CENTRES_M, REFERENCE_HEIGHT_M) - 1
         floor, ceiling = (
             _Level(*[self._open(column + i, row + j, k, capped) for j in (0, 1) for i in (0, 1)])
             for k in (layer, layer + 1)
         )
         box = _Box(column, row, layer, floor, ceiling)
         x, y = x - box.column, y - box.row
-        z = (_WINDSOCK_M - box.floor_m) / (box.ceiling_m - box.floor_m)
+        z = (REFERENCE_HEIGHT_M - box.floor_m) / (box.ceiling_m - box.floor_m)
         return (
             lerp(bilinear(box.floor.east, x, y), bilinear(box.ceiling.east, x, y), z),
             lerp(bilinear(box.floor.north, x, y), bilinear(box.ceiling.north, x, y), z),

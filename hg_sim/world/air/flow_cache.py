@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hg_common.errors import InputError, tell_progress
+from hg_common.errors import InputError
 from hg_common.files import replacing
+from hg_common.progress import tell_progress
 from hg_common.settings import Settings
 from hg_sim.world.air.flow_solver import SHAPE, SOLVER_VERSION, Array, solve
 from hg_sim.world.terrain.grid import HeightGrid

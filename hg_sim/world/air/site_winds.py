@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from hg_common.units import compass_deg
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.site import Spot
+from hg_sim.config.weather import REFERENCE_HEIGHT_M
 from hg_sim.world.air.atmosphere import SteadyAir
 from hg_sim.world.terrain.grid import HeightGrid
 
-WINDSOCK_M = 10.0
 ALOFT_M = 300.0
 
 
@@ -44,5 +44,7 @@ def site_winds(scenario: Scenario, grid: HeightGrid, air: SteadyAir) -> SiteWind
 
     launch, field = scenario.launch_site, scenario.site.landing
     return SiteWinds(
-        wind_at(launch, WINDSOCK_M), wind_at(launch, ALOFT_M), wind_at(field, WINDSOCK_M)
+        wind_at(launch, REFERENCE_HEIGHT_M),
+        wind_at(launch, ALOFT_M),
+        wind_at(field, REFERENCE_HEIGHT_M),
     )

@@ -20,7 +20,7 @@ _SLOT_MASK: Final = (1 << 12) - 1
 
 
 class GridHashes(NamedTuple):
-    """What a message names a site's heights and cover by. A request may leave either out."""
+    """They identify a site's heights and cover in messages. A request may leave either out."""
 
     grid_hash: str | None = None
     cover_hash: str | None = None

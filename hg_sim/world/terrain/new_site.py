@@ -22,12 +22,15 @@ from hg_sim.world.terrain.cover_files import read_cover
 from hg_sim.world.terrain.dem import read_dem, read_world_dem
 from hg_sim.world.terrain.dem_files import unit_m
 from hg_sim.world.terrain.grid import HeightGrid
+from hg_sim.world.terrain.site_summary import SiteSummary, summarise
 from hg_sim.world.terrain.sites import cover_path, heights_path, save_site, with_clear_launches
-from hg_sim.world.terrain.survey import SiteSummary, summarise, survey_site
-from hg_sim.world.terrain.world_tiles import GLO_30, WORLDCOVER, Progress, WorldMap, download
+from hg_sim.world.terrain.survey import survey_site
+from hg_sim.world.terrain.world_tiles import GLO_30, WORLDCOVER, WorldMap, download
 
-_DEGREES = r"\s*([-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?)\s*\N{DEGREE SIGN}?\s*"
-_POSITION = re.compile(rf"{_DEGREES}([NS]?)\s*[,;\s]{_DEGREES}([EW]?)\s*", re.IGNORECASE)
+_ANGLE_PATTERN = r"\s*([-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?)\s*\N{DEGREE SIGN}?\s*"
+_POSITION = re.compile(
+    rf"{_ANGLE_PATTERN}([NS]?)\s*[,;\s]{_ANGLE_PATTERN}([EW]?)\s*", re.IGNORECASE
+)
 
 _GEOID_CELL_DEG = 0.25
 _MOST_UNKNOWN_SHARE = 0.01
@@ -92,18 +95,16 @@ class SiteRequest(Settings):
         return self
 
 
-def add_site(
-    request: SiteRequest, out: Path | None, progress: Progress, *, replace: bool
-) -> tuple[Path, SiteSummary]:
+def add_site(request: SiteRequest, out: Path | None, *, replace: bool) -> tuple[Path, SiteSummary]:
     path = SITES.place_for(request.name, out, replace=replace)
     if not replace:
         refuse_if_taken(heights_path(path))
         refuse_if_taken(cover_path(path))
-    grid, sources = _heights(request, progress), [dem.name for dem in request.dem] or [GLO_30.title]
+    grid, sources = _heights(request), [dem.name for dem in request.dem] or [GLO_30.title]
     notices = [] if request.dem else [GLO_30.credit]
     # A site that is made from the user's files asks nothing of the network.
     if request.cover or request.cover_source or not request.dem:
-        cover, cover_notices = _cover(request, grid, progress)
+        cover, cover_notices = _cover(request, grid)
         grid, notices = grid.with_cover(cover), notices + cover_notices
         sources += [each.name for each in request.cover] or [WORLDCOVER.title]
     site = survey_site(request.name, grid, request.launch, request.heading, request.landing)
@@ -118,7 +119,7 @@ def add_site(
     return path, summarise(site, grid)
 
 
-def _heights(request: SiteRequest, progress: Progress) -> HeightGrid:
+def _heights(request: SiteRequest) -> HeightGrid:
     if request.dem:
         return read_dem(
             request.dem,
@@ -129,15 +130,13 @@ def _heights(request: SiteRequest, progress: Progress) -> HeightGrid:
             may_have_sea=not request.no_sea,
         )
     world = with_fields(GLO_30, url=request.dem_source or GLO_30.url)
-    with _tiles(world, request, progress, "give an elevation file with --dem") as (tiles, missing):
+    with _tiles(world, request, "give an elevation file with --dem") as (tiles, missing):
         if not (tiles and (grid := read_world_dem(tiles, request.launch, request.radius_m))):
             raise _lacks_land(missing)
     return grid
 
 
-def _cover(
-    request: SiteRequest, grid: HeightGrid, progress: Progress
-) -> tuple[CoverGrid, list[str]]:
+def _cover(request: SiteRequest, grid: HeightGrid) -> tuple[CoverGrid, list[str]]:
     if request.cover:
         cover, notices = read_cover(request.cover, request.launch, request.radius_m, grid)
         if (share := (cover.codes == UNKNOWN).mean()) > _MOST_UNKNOWN_SHARE:
@@ -145,7 +144,7 @@ def _cover(
         return cover, notices
     world = with_fields(WORLDCOVER, url=request.cover_source or WORLDCOVER.url)
     cure = "give a map with --cover, or make a site with no cover from a file, with --dem"
-    with _tiles(world, request, progress, cure) as (tiles, missing):
+    with _tiles(world, request, cure) as (tiles, missing):
         if not tiles:
             raise _lacks_land(missing)
         cover, _ = read_cover(tiles, request.launch, request.radius_m, grid)
@@ -156,12 +155,12 @@ def _cover(
 
 @contextmanager
 def _tiles(
-    world: WorldMap, request: SiteRequest, progress: Progress, cure: str
+    world: WorldMap, request: SiteRequest, cure: str
 ) -> Iterator[tuple[list[Path], list[str]]]:
     """Yield what `download` returns. An error, in the block too, names the server and the cure."""
     with TemporaryDirectory(prefix="hg_sim_") as folder:
         try:
-            yield download(world, request.launch, request.radius_m, Path(folder), progress)
+            yield download(world, request.launch, request.radius_m, Path(folder))
         except InputError as error:
             problem = str(error).replace(f"{folder}/", "")
             raise InputError(

@@ -46,7 +46,7 @@ def load_cover(site: Site, grid: HeightGrid) -> CoverGrid | None:
 
 
 def _with_clear_field(codes: Codes, layout: GridLayout, field: LandingField) -> Codes:
-    """Whoever names a field knows better than the map that nothing stands on it."""
+    """Turn the trees and buildings on the landing field into grass, since maps are coarse."""
     easts_m, norths_m = coordinates_m(layout)
     is_near = np.hypot(easts_m - field.east_m, norths_m - field.north_m) <= field.reach_m + 1.0
     cleared = codes.copy()

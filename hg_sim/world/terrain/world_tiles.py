@@ -16,6 +16,7 @@ from rasterio.transform import Affine
 from rasterio.windows import Window
 
 from hg_common.errors import InputError
+from hg_common.progress import tell_progress
 from hg_sim.config.site import Position
 
 ANSWER_WITHIN_S = 30
@@ -26,8 +27,6 @@ _MARGIN_M = 150.0
 _PIXELS_ACROSS = 2000
 _ROWS_AT_ONCE = 128
 
-Progress = Callable[[str, float], None]
-"""Is told what is being done, and the share of it that is done."""
 _Bounds = tuple[float, float, float, float]
 """West, south, east and north, in degrees. West and east may lie beyond 180."""
 
@@ -70,7 +69,7 @@ WORLDCOVER = WorldMap(
 
 
 def download(
-    world: WorldMap, centre: Position, radius_m: float, folder: Path, progress: Progress
+    world: WorldMap, centre: Position, radius_m: float, folder: Path
 ) -> tuple[list[Path], list[str]]:
     """Write the needed window of each tile into `folder`. Returns those, and the missing tiles.
 
@@ -85,7 +84,7 @@ def download(
     def note(tiles_done: float) -> None:
         if time.monotonic() > give_up_s:
             raise InputError(f"took over {ALL_WITHIN_S} s")
-        progress(work, tiles_done / len(corners))
+        tell_progress(work, tiles_done / len(corners))
 
     with rasterio.Env(
         GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR",

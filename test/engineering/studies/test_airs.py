@@ -16,12 +16,6 @@ AS_RELEASED = {
     "wind_profile": "wind-profile --wind 2 --hour 7.3,24 --height 100",
 }
 """The commands with which the release wrote each table in `RELEASED`. Never write them anew."""
-FIRST_MODELS = {
-    "audit": "--dynamics point_mass",
-    "penetration": "--dynamics point_mass --air analytic",
-    "sweep": "--dynamics point_mass --air analytic",
-    "wind_profile": "--air analytic",
-}
 WITH_A_MODE = [
     ("wind-profile", "--wind", 6, "--height", 100),
     ("penetration", "--wing", "sport", "--wind", 6, "--pitch", 0, "--duration", 2),
@@ -67,22 +61,11 @@ def test_a_wrong_air_is_refused_before_anything_is_written(arguments, told):
 
 
 @pytest.mark.parametrize("name", AS_RELEASED)
-def test_a_table_of_the_release_resumes_with_its_models_and_else_loses_no_row(name):
+def test_a_table_of_the_first_release_loses_no_row_and_lends_none(name):
     table = Path(shutil.copyfile(RELEASED / f"{name}.csv", f"{name}.csv"))
-    written, study = table.read_text(), ("study", *AS_RELEASED[name].split())
-    assert report(*study, *FIRST_MODELS[name].split())["computed"] == 0
-    assert table.read_text() == written
-    assert report(*study)["kept"] == 0
+    written = table.read_text()
+    assert report("study", *AS_RELEASED[name].split())["kept"] == 0
     assert table.read_text().startswith(written)
-
-
-def test_a_table_of_the_release_that_was_cut_short_is_completed():
-    written = (RELEASED / "sweep.csv").read_text()
-    Path("sweep.csv").write_text(written[:-1])
-    study = ("study", *AS_RELEASED["sweep"].split(), *FIRST_MODELS["sweep"].split())
-    assert [report(*study)["computed"] for _ in range(2)] == [1, 0]
-    lines = Path("sweep.csv").read_text().splitlines()
-    assert (len(lines), lines[:2]) == (3, written.splitlines()[:2])
 
 
 def test_a_site_is_solved_once_for_all_workers_even_with_no_cache(monkeypatch, tmp_path):

@@ -1,10 +1,12 @@
 import json
+from unittest import mock
 
 import pytest
 
 from hg_sim import load_scenario
 from hg_sim.config.catalogue import WINGS
 from hg_sim.engineering.studies.sweep import Sweep, SweepGrid, Variations
+from hg_sim.engineering.studies.table_file import TableFile
 from support import ROOT
 from support.commands import hgsim, refusal, report
 
@@ -73,7 +75,7 @@ def test_a_flight_that_raises_is_a_row_with_a_note(monkeypatch):
     row = sweep.complete(next(sweep.plan()))
     assert (row.outcome, row.note) == (
         "not_flown",
-        "not flown: ZeroDivisionError('division by zero')",
+        "failed, and is tried again at the next run: ZeroDivisionError('division by zero')",
     )
 
 
@@ -86,6 +88,16 @@ def test_a_longer_list_computes_only_what_is_new_and_another_scenario_all_of_it(
     assert counts("--duration", 5, "--wind", "0:3") == (2, 2)
     assert counts("--duration", 6, "--wind", "0:3") == (4, 0)
     assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 1 + 8
+
+
+def test_a_flight_that_failed_by_chance_is_tried_again_and_an_impossible_one_is_not(tmp_path):
+    study = Sweep(load_scenario(duration=1), Variations(pilot_masses_kg=[80, 300]))
+    table = TableFile(tmp_path / "sweep.csv", study)
+    usual, too_heavy = table.missing
+    table.append(study.complete(too_heavy))
+    with mock.patch.object(study, "fly", side_effect=MemoryError):
+        table.append(study.complete(usual))
+    assert TableFile(tmp_path / "sweep.csv", study).missing == [usual]
 
 
 def test_a_name_stays_text_in_the_table_and_the_picture(tmp_path):

@@ -2,7 +2,9 @@ import math
 from itertools import pairwise
 
 import pytest
+import yaml
 
+from hg_sim.config.site import load_site
 from support.commands import hgsim, report
 
 WIND_COLUMNS = (
@@ -22,6 +24,18 @@ def rows_of(tmp_path, *arguments):
 
 def header_of(tmp_path):
     return (tmp_path / "table.csv").read_text().splitlines()[0]
+
+
+def test_the_profile_over_an_edited_site_is_computed_again(tmp_path):
+    site, ridge = tmp_path / "hill.yaml", load_site("ridge").model_dump(mode="json")
+    headwinds_ms = []
+    for heading_deg in (270, 310):
+        ridge["launches"][0]["heading_deg"] = heading_deg
+        site.write_text(yaml.safe_dump(ridge))
+        options = "--site", site, "--wind", 6, "--wind-from", 250, "--height", 10
+        headwinds_ms.append(rows_of(tmp_path, *ANALYTIC_PROFILE, *options)[0]["u_along_ms"])
+    cosines = math.cos(math.radians(60)) / math.cos(math.radians(20))
+    assert headwinds_ms[1] == pytest.approx(cosines * headwinds_ms[0], rel=0.02)
 
 
 def test_the_solved_wind_is_the_set_one_over_the_launch_and_faster_than_the_undisturbed(tmp_path):

@@ -28,9 +28,9 @@ def total_ms(found):
 
 
 def test_the_hour_is_local_solar_time_on_the_scenarios_day():
-    scenario = load_scenario(hour=16.5).settled()
+    scenario = load_scenario(hour=16.5).with_defaults()
     assert f"{scenario.start_utc:%m-%d %H:%M}" == "08-15 16:42"  # 2.9 degrees west
-    assert scenario.settled().start_utc == scenario.start_utc
+    assert scenario.with_defaults().start_utc == scenario.start_utc
     assert 240 < Sun(scenario).azimuth_deg(0) < 270
 
 

@@ -39,7 +39,7 @@ def cover_file(codes_at, name="cover.tif", **more):
 def added(*covers, **more):
     request = {"name": "hill", "launch": LAUNCH, "radius_km": 2, "cover": covers}
     request |= {"dem": [write_dem("dem.tif")]} | more
-    add_site(SiteRequest.parse(request), OUT, lambda *_: None, replace=True)
+    add_site(SiteRequest.parse(request), OUT, replace=True)
     return load_site(OUT)
 
 

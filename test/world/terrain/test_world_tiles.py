@@ -41,7 +41,7 @@ def added(url, launch=BY_A_CORNER):
     OUT.parent.mkdir(exist_ok=True)
     request = {"name": "hill", "launch": "{},{}".format(*launch), "radius_km": 1.8}
     request |= {"dem_source": url, "cover_source": url}
-    add_site(SiteRequest.parse(request), OUT, lambda *_: None, replace=False)
+    add_site(SiteRequest.parse(request), OUT, replace=False)
     return load_grid(load_site(OUT))
 
 

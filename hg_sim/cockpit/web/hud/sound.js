@@ -42,7 +42,7 @@ export class Sound {
   }
 
   /**
-   * Each status buys a moment of sound, so it all falls silent when they stop.
+   * Each status schedules a moment of sound, so the sound stops when the statuses do.
    * @param {Status} status
    */
   follow(status) {

@@ -1,6 +1,5 @@
 /** Keys, pointer and stick, of which the one used last flies. The server shapes what they say. */
 
-import { preferences } from "../preferences.js";
 import { clamp } from "../scalars.js";
 
 /** By their place on the keyboard, so that they are under the same fingers in any layout. */
@@ -38,7 +37,7 @@ export class Controls {
   #using;
   #pointer = { pitch: 0, roll: 0 };
   /**
-   * Where each last counted as moved. Wherever one lies at first is only its rest.
+   * Each device's position at its last deliberate movement. Its first position is no movement.
    * @type {{pointer?: BarPosition, stick?: BarPosition}}
    */
   #anchors = {};
@@ -46,12 +45,15 @@ export class Controls {
   #grab = false;
   #onChange;
   #stick;
+  #options;
 
   /**
    * @param {() => void} onChange
+   * @param {{keysShiftWeight: boolean, stickShiftsWeight: boolean, invertPitch: boolean}} options
    * @param {import("./stick.js").Stick} [stick]
    */
-  constructor(onChange, stick) {
+  constructor(onChange, options, stick) {
+    this.#options = options;
     this.#stick = stick;
     this.#onChange = onChange;
     addEventListener("keydown", (event) => this.#press(event), { capture: true });
@@ -118,8 +120,8 @@ export class Controls {
       run: held(KEYS.run) || this.#runButton,
       centre: held(KEYS.centre),
       stick,
-      weight_shift: stick ? preferences.stickShiftsWeight : preferences.keysShiftWeight,
-      invert_pitch: preferences.invertPitch,
+      weight_shift: stick ? this.#options.stickShiftsWeight : this.#options.keysShiftWeight,
+      invert_pitch: this.#options.invertPitch,
     };
     return { hands, grab };
   }

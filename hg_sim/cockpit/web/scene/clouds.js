@@ -19,7 +19,7 @@ const SHADER = {
     #endif
     varying vec2 vOnCard;
     varying vec3 vRight, vUp;
-    varying vec4 vBall, vCloud; // centre and radius; base, depth, opacity and a die`,
+    varying vec4 vBall, vCloud; // centre and radius; base, depth, opacity and a random number`,
 
   vertex: /* glsl */ `
     vec3 toEye = normalize(cameraPosition - ball.xyz);
@@ -139,7 +139,7 @@ export class Clouds extends THREE.Group {
 }
 
 /**
- * Each puff's east, north, up and size, as shares of the cloud's, and a die.
+ * Each puff's east, north, up and size, as shares of the cloud's, and a random number.
  * @param {number} seed
  */
 function heap(seed) {

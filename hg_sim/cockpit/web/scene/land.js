@@ -131,7 +131,7 @@ int codeAt(vec2 at) {
   return int(texelFetch(uCodes, cell, 0).r * 255.0 + 0.5);
 }
 
-// The distance to the field's edge, which is negative inside. From afar, it is that to its reach.
+// The distance to the field's edge, which is negative inside. From afar, its bounding circle stands in.
 float toField(vec2 at) {
   float nearest = distance(at, uField.xy) - uField.w, side = 1.0;
   if (uCornerCount == 0 || nearest > 20.0) return nearest;

@@ -16,7 +16,7 @@ const SHADER = {
     uniform int uAcross;
     varying vec2 vOnCard; // in heights of the tree, from its middle
     varying vec3 vRight, vUp, vColour;
-    varying vec4 vTree; // whether a conifer, its radius in heights, sunshine, a die
+    varying vec4 vTree; // whether a conifer, its radius in heights, sunshine, a random number
 
     #ifdef VERTEX
     attribute vec3 listed;

@@ -8,15 +8,16 @@ import { FlightMap } from "./map.js";
 
 const map = new FlightMap();
 const showWorld = withGround((world, ground) => map.setWorld(world, ground));
-// It is given no stick: on one computer, that would be the student's bar.
-const controls = new Controls(() => link.send());
+// It has no stick and no saved options, since on one computer those would be the student's.
+const options = { keysShiftWeight: true, stickShiftsWeight: true, invertPitch: false };
+const controls = new Controls(() => link.send(), options);
 const station = find("meta[name=station]", HTMLMetaElement).content;
 const link = new Link(`instructor?station=${station}`, {
   onLost: (reason) => document.querySelector("hg-map")?.setAttribute("data-lost", reason),
   onNews(news) {
     document.querySelector("hg-map")?.removeAttribute("data-lost");
     if (news.world) showWorld(news.world);
-    map.hear(news);
+    map.onNews(news);
     // The pad is on show while the instructor has the controls.
     controls.listening = document.querySelector("hg-pad")?.checkVisibility() ?? false;
   },

@@ -47,7 +47,7 @@ export class FlightMap {
   }
 
   /** @param {News} news */
-  hear(news) {
+  onNews(news) {
     Object.assign(this.#known, news);
     if (news.lift) this.#lift = liftPicture(news.lift);
     const { status, units, thermals = [], track = [] } = this.#known;

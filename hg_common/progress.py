@@ -1,0 +1,11 @@
+"""How long work that lies deep inside a command tells how far it has come."""
+
+from collections.abc import Callable
+
+progress_listeners: list[Callable[[str, float], None]] = []
+"""A command adds the function that shows the progress."""
+
+
+def tell_progress(work: str, share_done: float) -> None:
+    for listener in progress_listeners:
+        listener(work, share_done)
