@@ -20,6 +20,7 @@ PER_TICK_MODULES = (
     "hg_common/units.py",
     "hg_sim/world/air/*.py",
     "hg_sim/config/polar.py",
+    "hg_sim/envs/senses.py",
     "hg_sim/envs/stepping.py",
     "hg_sim/flight/**/*.py",
     "hg_sim/pilot/autopilot/*.py",

@@ -12,13 +12,13 @@ from typing import Any, ClassVar
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Box
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from hg_common.control import NEUTRAL, ControlInput
 from hg_common.errors import InputError, quote, suggest
 from hg_common.units import TICK_HZ
 from hg_sim.config.scenario import Scenario, ScenarioSource, Start, load_scenario
-from hg_sim.envs.senses import OWN_MOTION, Observation, Range, Senses, space_of
+from hg_sim.envs.senses import OWN_MOTION, Range, Senses
 from hg_sim.envs.stepping import hold_for_a_step
 from hg_sim.recording.bags.folders import recording_folder
 from hg_sim.recording.recorders import recording_of
@@ -26,6 +26,7 @@ from hg_sim.sim.landing import Landing, judge
 from hg_sim.sim.simulation import Simulation
 
 Info = dict[str, Any]
+Observation = NDArray[np.float32]
 
 SOURCE = "agent"
 """The name under which a bag holds the actions."""
@@ -72,7 +73,9 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
         self.simulation = Simulation(self._scenario)
         """The same object in every episode, so that an `Autopilot` can be made of it once."""
         self.observation_names = (*OWN_MOTION, *self._TASK_OBSERVATIONS)
-        self.observation_space = self._observed = space_of(OWN_MOTION | self._TASK_OBSERVATIONS)
+        ranges = OWN_MOTION | self._TASK_OBSERVATIONS
+        low, high = np.array(list(ranges.values()), np.float32).T
+        self.observation_space = self._observed = Box(low, high, dtype=np.float32)
         self.action_space = Box(-1.0, 1.0, (2,), np.float32)
 
         self._senses: Senses | None = None
@@ -161,8 +164,8 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
 
     def _observation(self, senses: Senses, control: ControlInput) -> Observation:
         values = senses.read(self.simulation.telemetry, control) + self._task_observation()
-        observed = self._observed
-        return np.minimum(np.maximum(np.array(values, np.float32), observed.low), observed.high)
+        space = self._observed
+        return np.minimum(np.maximum(np.array(values, np.float32), space.low), space.high)
 
     def _info(self, landing: Landing | None) -> Info:
         now = self.simulation.telemetry

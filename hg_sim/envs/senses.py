@@ -1,24 +1,21 @@
 """What a pilot could sense: the instrument, the wing's attitude, the bar, and the view."""
 
 import math
-from typing import NamedTuple
-
-import numpy as np
-from gymnasium.spaces import Box
-from numpy.typing import NDArray
+from typing import Final, NamedTuple
 
 from hg_common.control import ControlInput
+from hg_common.plane import Place
+from hg_common.rotations import length
 from hg_common.scalars import lag_fraction
 from hg_sim.envs.stepping import STEP_HZ
 from hg_sim.flight.telemetry import Telemetry
 from hg_sim.pilot.variometer import NEEDLE_LAG_S
+from hg_sim.world.air.thermal import Thermal
 
-Observation = NDArray[np.float32]
-
-_STEP_S = 1.0 / STEP_HZ
-_NEEDLE_FRACTION = lag_fraction(_STEP_S, NEEDLE_LAG_S)
-_TREND_FRACTION = lag_fraction(_STEP_S, 1.0)
-_AVERAGE_FRACTION = lag_fraction(_STEP_S, 15.0)
+_STEP_S: Final = 1.0 / STEP_HZ
+_NEEDLE_FRACTION: Final = lag_fraction(_STEP_S, NEEDLE_LAG_S)
+_TREND_FRACTION: Final = lag_fraction(_STEP_S, 1.0)
+_AVERAGE_FRACTION: Final = lag_fraction(_STEP_S, 15.0)
 
 
 class Range(NamedTuple):
@@ -51,16 +48,36 @@ OWN_MOTION = {
 """The first values of every observation, in order."""
 
 
-def space_of(ranges: dict[str, Range]) -> "Box[np.float32]":
-    low, high = np.array(list(ranges.values()), np.float32).T
-    return Box(low, high, dtype=np.float32)
-
-
 def ahead_and_right(now: Telemetry, east: float, north: float) -> tuple[float, float]:
     """Turn a level vector from east and north to the directions that the pilot sees."""
     heading_rad = math.radians(now.heading_deg)
     sine, cosine = math.sin(heading_rad), math.cos(heading_rad)
     return east * sine + north * cosine, east * cosine - north * sine
+
+
+def nearest_cloud_m(now: Telemetry, thermals: list[Thermal], within_m: float) -> Place | None:
+    nearest_m = None
+    for thermal in thermals:
+        if thermal.has_cloud:
+            place_m = thermal.axis_m(thermal.top_m)
+            if (distance_m := _distance_m(now, place_m)) <= within_m:
+                nearest_m, within_m = place_m, distance_m
+    return nearest_m
+
+
+def nearest_thermal(now: Telemetry, thermals: list[Thermal]) -> Thermal | None:
+    """Of the thermals that pass the glider's altitude, the one whose core is nearest."""
+    nearest, least_m = None, math.inf
+    for thermal in thermals:
+        if thermal.foot_m < now.altitude_m < thermal.top_m:
+            distance_m = _distance_m(now, thermal.axis_m(now.altitude_m))
+            if distance_m < least_m:
+                nearest, least_m = thermal, distance_m
+    return nearest
+
+
+def _distance_m(now: Telemetry, place_m: Place) -> float:
+    return length((place_m[0] - now.east_m, place_m[1] - now.north_m, 0.0))
 
 
 class Senses:
@@ -78,6 +95,7 @@ class Senses:
         rolled_deg = (now.bank_deg - self._bank_deg + 180.0) % 360.0 - 180.0
         self._bank_deg = now.bank_deg
         heading_rad = math.radians(now.heading_deg)
+        ahead_ms, right_ms = ahead_and_right(now, now.velocity_ms[0], now.velocity_ms[1])
         return [
             now.indicated_airspeed_ms,
             self._needle_ms,
@@ -89,7 +107,8 @@ class Senses:
             now.pitch_deg,
             math.sin(heading_rad),
             math.cos(heading_rad),
-            *ahead_and_right(now, *now.velocity_ms[:2]),
+            ahead_ms,
+            right_ms,
             now.load_factor,
             now.stall_amount,
             now.bar_force_n,

@@ -8,10 +8,9 @@ from hg_common.plane import Place
 from hg_common.units import GRAVITY_MS2, TICK_HZ
 from hg_sim.config.scenario import Start
 from hg_sim.envs.glider import GliderEnv, Info
-from hg_sim.envs.senses import Range, ahead_and_right
+from hg_sim.envs.senses import Range, ahead_and_right, nearest_cloud_m, nearest_thermal
 from hg_sim.envs.starts import arrival_altitude_m, mean_air_ms, start_near, trim_glide_ms
 from hg_sim.sim.landing import Landing
-from hg_sim.world.air.thermal import clouds_over
 
 _CRASH_PENALTY_M = 100.0
 
@@ -102,18 +101,10 @@ class SoaringEnv(GliderEnv):
     def _look(self) -> None:
         """Find the nearest cloud and the nearest thermal. That is too slow for every step."""
         now = self.simulation.telemetry
-
-        def distance_m(place_m: Place) -> float:
-            return math.dist(place_m, (now.east_m, now.north_m))
-
         thermals = self.simulation.atmosphere.thermals_near(now.east_m, now.north_m, _SIGHT_M)
-        clouds_m = [(each.east_m, each.north_m) for each in clouds_over(thermals)]
-        in_sight_m = [each for each in clouds_m if distance_m(each) <= _SIGHT_M]
-        self._cloud_m = min(in_sight_m, key=distance_m, default=None)
-
+        self._cloud_m = nearest_cloud_m(now, thermals, _SIGHT_M)
         self._nearest_thermal = {}
-        if reaching := [each for each in thermals if each.foot_m < now.altitude_m < each.top_m]:
-            thermal = min(reaching, key=lambda each: distance_m(each.axis_m(now.altitude_m)))
+        if thermal := nearest_thermal(now, thermals):
             east_m, north_m = thermal.axis_m(now.altitude_m)
             self._nearest_thermal = {
                 "thermal_east_m": east_m,

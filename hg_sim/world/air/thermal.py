@@ -98,6 +98,10 @@ class Thermal:
     def decaying(self) -> bool:
         return self._foot_m > -_FOOT_BLEND_M
 
+    @property
+    def has_cloud(self) -> bool:
+        return self.cloud_depth_m > 0.0 and self.vigour > _CLOUD_FROM_VIGOUR
+
     def axis_m(self, altitude_m: float) -> tuple[float, float]:
         rise_m = altitude_m - self.ground_m
         return self._east_m + self._lean[0] * rise_m, self._north_m + self._lean[1] * rise_m
@@ -156,7 +160,7 @@ class Cloud(NamedTuple):
 def clouds_over(thermals: Iterable[Thermal]) -> list[Cloud]:
     clouds = []
     for thermal in thermals:
-        if thermal.cloud_depth_m > 0.0 and thermal.vigour > _CLOUD_FROM_VIGOUR:
+        if thermal.has_cloud:
             size = (thermal.vigour - _CLOUD_FROM_VIGOUR) / (1.0 - _CLOUD_FROM_VIGOUR)
             radius_m = _RADIUS_IN_THERMAL_RADII * thermal.radius_m * size
             east_m, north_m = thermal.axis_m(thermal.top_m)
