@@ -157,6 +157,11 @@ class GridLayout(Settings):
     def south_m(self) -> float:
         return self.north_m - (self.rows - 1) * self.cell_m
 
+    @property
+    def label(self) -> str:
+        """The whole layout, as part of a file's name."""
+        return f"{self.columns}x{self.rows}x{self.cell_m!r}_{self.west_m!r}_{self.north_m!r}"
+
     def covers(self, east_m: float, north_m: float) -> bool:
         return self.west_m <= east_m <= self.east_m and self.south_m <= north_m <= self.north_m
 

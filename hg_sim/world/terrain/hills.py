@@ -13,6 +13,9 @@ from hg_sim.config.site import Generator, GridLayout
 from hg_sim.world.terrain.grid import coordinates_m
 from hg_sim.world.terrain.noise import Field, fractal, ramp
 
+HILLS_VERSION = 1
+"""Raise this with any change to the result, since cached hills go by it."""
+
 _ROWS_IN_A_STRIP = 24
 
 

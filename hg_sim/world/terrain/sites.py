@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from hg_common.errors import InputError
 from hg_common.files import replacing
-from hg_sim.config.site import GridLayout, LandingField, Site
+from hg_sim.config.site import Generator, GridLayout, LandingField, Site
+from hg_sim.world.disk_cache import cached
 from hg_sim.world.terrain.countryside import countryside
 from hg_sim.world.terrain.cover import BUILT_UP, GRASS, TREES, Codes, CoverGrid
 from hg_sim.world.terrain.grid import HeightGrid, coordinates_m
-from hg_sim.world.terrain.hills import generate
+from hg_sim.world.terrain.hills import HILLS_VERSION, generate
 
 _CLEARED_AROUND_M = 25.0
 _CLEARED_AHEAD_M = 300.0
@@ -108,13 +109,22 @@ def save_site(path: Path, site: Site, grid: HeightGrid) -> None:
 def _loaded(site: Site) -> HeightGrid:
     source = site.heights
     if source.generator:
-        grid = HeightGrid(site.grid, generate(source.generator, source.seed, site.grid))
+        grid = HeightGrid(site.grid, _generated_heights_m(source.generator, source.seed, site.grid))
     else:
         grid = _read(str(source.file), "heights", functools.partial(HeightGrid, site.grid))
     return grid.with_cover(load_cover(site, grid)) if site.cover else grid
 
 
 _generated = functools.lru_cache(maxsize=4)(_loaded)
+
+
+def _generated_heights_m(
+    generator: Generator, seed: int, layout: GridLayout
+) -> NDArray[np.float32]:
+    """A hill takes half a second to generate, and every node of a graph needs it."""
+    name = f"{generator}{HILLS_VERSION}_seed{seed}_{layout.label}"
+    shape = layout.rows, layout.columns
+    return cached("heights", name, shape, lambda: generate(generator, seed, layout)).values
 
 
 def _read(file: str, what: str, as_grid: Callable[[Any], Grid]) -> Grid:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hg_sim.config.site import GridLayout
+from hg_sim.world import disk_cache
 from hg_sim.world.air import flow_cache
 from hg_sim.world.air.flow_solver import SHAPE
 from hg_sim.world.terrain.grid import HeightGrid
@@ -36,7 +37,7 @@ def in_a_new_process(grid):
 
 
 def files():
-    return sorted(flow_cache.cache_folder().iterdir())
+    return sorted(disk_cache.cache_folder("flow").iterdir())
 
 
 def test_a_site_is_solved_once_but_again_at_another_scale_and_level_ground_never(solves):
@@ -64,7 +65,7 @@ def test_a_cache_that_cannot_be_written_costs_only_a_solve_in_each_process(solve
 
 
 def test_the_least_recently_used_file_makes_room(solves, monkeypatch):
-    monkeypatch.setattr(flow_cache, "MAX_CACHE_BYTES", 100_000_000)
+    monkeypatch.setattr(disk_cache, "MAX_FOLDER_BYTES", 100_000_000)
     for height_m in (1, 2):
         in_a_new_process(hill(height_m))
     for path in files():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from hg_sim import InputError
 from hg_sim.config.site import GridLayout, load_site
 from hg_sim.world.terrain.grid import HeightGrid, coordinates_m
+from hg_sim.world.terrain.hills import generate
 from hg_sim.world.terrain.sites import load_grid, save_site
 from hg_sim.world.terrain.survey import launch_slope_deg
 
@@ -43,6 +44,13 @@ def test_a_seed_gives_its_own_ridge_and_the_same_launch():
     )
     assert one.hash != other.hash
     assert one.height_m(-20, 0) == other.height_m(-20, 0)
+
+
+def test_a_hill_from_the_cache_is_the_one_that_its_seed_and_layout_generate():
+    for seed, layout in ((1, LAYOUT), (2, LAYOUT), (2, LAYOUT.replace(cell_m=200))):
+        hill = {"heights": {"generator": "ridge", "seed": seed}, "grid": layout, "cover": None}
+        site = load_site("ridge").replace(**hill, landing={"east_m": layout.west_m, "north_m": 0})
+        assert np.array_equal(load_grid(site).heights_m, generate("ridge", seed, layout))
 
 
 @pytest.fixture
