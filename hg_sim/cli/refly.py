@@ -86,7 +86,7 @@ def _finish(
     recording: "Recording", from_s: float | None, variation: "Variation", folder: Path | None
 ) -> tuple[float, "RunResult", list["Assessment"]]:
     """Let the autopilot finish. Return its start time, its ending, and the flight it replaced."""
-    from hg_sim.offline.refly import let_autopilot_finish
+    from hg_sim.offline.moments import let_autopilot_finish
     from hg_sim.training.debrief import debrief_bag
 
     at_s = recording.setups[0].tick / TICK_HZ if from_s is None else from_s

@@ -1,23 +1,18 @@
-"""A recording's inputs flown again: to compare the flight, to vary it, or to resume it."""
+"""A recording's inputs flown again: to compare the flight, or to vary it."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hg_common import topics
-from hg_common.errors import InputError, warn
 from hg_common.units import TICK_HZ
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.weather import Weather
 from hg_sim.config.wing import load_wing
-from hg_sim.messages.flight_setup import BEGINNINGS, Setup, read_setup, this_platform
-from hg_sim.offline.runner import RunResult, flights_and_failures, fly_through
-from hg_sim.recording.bags.reader import Bag
+from hg_sim.messages.flight_setup import BEGINNINGS, Setup, this_platform
+from hg_sim.offline.runner import flights_and_failures
 from hg_sim.recording.contents import Recording, Step, Stream
-from hg_sim.recording.loading import read_recording
 from hg_sim.recording.recorders import motion_rows, recording_of
 from hg_sim.sim.checkpoint import MODEL_VERSION, Snapshot
 from hg_sim.sim.simulation import Simulation
@@ -52,15 +47,6 @@ class Variation:
 AS_RECORDED = Variation({})
 
 
-@dataclass(frozen=True)
-class Moment:
-    """All that it takes to go on from somewhere in a recording."""
-
-    scenario: Scenario
-    grid: HeightGrid
-    snapshot: Snapshot
-
-
 def fly_again(
     recording: Recording, simulation: Simulation, variation: Variation = AS_RECORDED
 ) -> Iterator[Setup | Step]:
@@ -77,7 +63,7 @@ def fly_again(
             _begin(simulation, setup, recording.grid_of(setup), variation)
         yield setup
         last_tick = min(following.tick, recording.last_tick) if following else recording.last_tick
-        for step in _unbroken_steps(recording, setup.tick, last_tick):
+        for step in unbroken_steps(recording, setup.tick, last_tick):
             simulation.step(step.control)
             yield step
 
@@ -85,32 +71,6 @@ def fly_again(
 def first_simulation(recording: Recording) -> Simulation:
     setup = recording.setups[0]
     return Simulation(setup.scenario, recording.grid_of(setup))
-
-
-def read_moment(bag: Bag, at_s: float, variation: Variation) -> Moment:
-    """The state at a time in a bag, which is read only from the last checkpoint before it."""
-    tick = round(at_s * TICK_HZ)
-    # One tick more is read, so that there is one even if the moment is a checkpoint's.
-    recording = read_recording(
-        bag, first_tick=_tick_after_last_setup(bag, tick), last_tick=tick + 1
-    )
-    for note in (*recording.notes, *reasons_to_differ(recording)):
-        warn(note)
-    return moment_at(recording, at_s, variation)
-
-
-def moment_at(recording: Recording, at_s: float, variation: Variation = AS_RECORDED) -> Moment:
-    """The glider is where it was recorded; the variation holds from there."""
-    setup, steps = _steps_to(recording, at_s)
-    simulation = Simulation(setup.scenario, recording.grid_of(setup))
-    simulation.restore(setup)
-    for step in steps:
-        simulation.step(step.control)
-    return Moment(
-        variation.scenario(simulation.scenario),
-        simulation.grid,
-        variation.snapshot(simulation.snapshot()),
-    )
 
 
 def reasons_to_differ(recording: Recording) -> list[str]:
@@ -136,17 +96,6 @@ def reasons_to_differ(recording: Recording) -> list[str]:
     return reasons
 
 
-def _tick_after_last_setup(bag: Bag, tick: int) -> int:
-    """The first tick after the last setup that comes before this tick, or else 0."""
-    first_tick = 0
-    with suppress(InputError):  # the reader of the whole recording names the fault
-        for _, text in bag.read(topics.FLIGHT_SETUP, from_tick=tick):
-            if (setup_tick := read_setup(text.data).tick) >= tick or setup_tick + 1 < first_tick:
-                break
-            first_tick = setup_tick + 1
-    return first_tick
-
-
 def _begin(simulation: Simulation, setup: Setup, grid: HeightGrid, variation: Variation) -> None:
     simulation.tick = setup.tick
     simulation.reset(variation.scenario(setup.scenario), grid)
@@ -164,29 +113,12 @@ def _go_on(simulation: Simulation, setup: Setup, variation: Variation) -> None:
     simulation.events = []
 
 
-def _unbroken_steps(recording: Recording, after_tick: int, last_tick: int) -> Iterator[Step]:
+def unbroken_steps(recording: Recording, after_tick: int, last_tick: int) -> Iterator[Step]:
     recorded = recording.inputs_between(after_tick + 1, last_tick)
     for due, (tick, step) in enumerate(recorded, after_tick + 1):
         if tick != due:
             return
         yield step
-
-
-def _steps_to(recording: Recording, at_s: float) -> tuple[Setup, list[Step]]:
-    """The last setup before a time, and the inputs from there. Raises InputError if any lacks."""
-    tick = round(at_s * TICK_HZ)
-    setup = next((each for each in reversed(recording.setups) if each.tick <= tick), None)
-    if setup is None or tick > recording.last_tick:
-        first_s, last_s = recording.setups[0].tick / TICK_HZ, recording.last_tick / TICK_HZ
-        cause = f"ends at {last_s:.2f} s" if setup else f"begins at {first_s:.2f} s"
-        raise InputError(f"{recording.name}: has no moment {at_s:g} s; it {cause}")
-    steps = list(_unbroken_steps(recording, setup.tick, tick))
-    if (reached := setup.tick + len(steps)) < tick:
-        raise InputError(
-            f"{recording.name}: the moment {at_s:g} s cannot be computed, since inputs are "
-            f"missing after {reached / TICK_HZ:.2f} s"
-        )
-    return setup, steps
 
 
 @dataclass(frozen=True)
@@ -251,16 +183,6 @@ def refly(
     result.flights = flights_and_failures(recorder.recording)[0]
     result.identical = not (result.first_difference or result.not_checked)
     return result
-
-
-def let_autopilot_finish(
-    recording: Recording, from_s: float, variation: Variation, bag_folder: Path | None = None
-) -> RunResult:
-    moment = moment_at(recording, from_s, variation)
-    simulation = Simulation(moment.scenario, moment.grid)
-    simulation.tick = moment.snapshot.tick
-    simulation.resume(moment.snapshot)
-    return fly_through(simulation, bag_folder=bag_folder)
 
 
 def _row(stream: Stream, tick: int) -> list[float]:

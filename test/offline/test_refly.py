@@ -6,7 +6,8 @@ import pytest
 
 from hg_common.messages import tick_of
 from hg_sim import Simulation
-from hg_sim.offline.refly import Variation, first_simulation, fly_again, moment_at, refly
+from hg_sim.offline.moments import moment_at
+from hg_sim.offline.refly import Variation, first_simulation, fly_again, refly
 from hg_sim.recording.bags.reader import Bag
 from hg_sim.recording.loading import read_recording
 from support.commands import hgsim, refusal, report

@@ -13,12 +13,11 @@ from hg_common import topics
 from hg_common.messages import packed_tick
 from hg_common.units import TICK_HZ
 from hg_sim import Autopilot, InputError, Simulation
+from hg_sim.offline.moments import moment_at, read_moment
 from hg_sim.offline.refly import (
     AS_RECORDED,
     first_simulation,
     fly_again,
-    moment_at,
-    read_moment,
     refly,
 )
 from hg_sim.recording.bags import live_bag, storage

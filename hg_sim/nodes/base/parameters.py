@@ -71,7 +71,8 @@ class FlightParameters(_overrides_and_start()):  # type: ignore[misc]
             pending = PendingSetup(load_scenario(), student=self.student or "")
             pending.change(overrides | {"scenario": self.scenario})
             return pending
-        from hg_sim.offline.refly import Variation, read_moment
+        from hg_sim.offline.moments import read_moment
+        from hg_sim.offline.refly import Variation
         from hg_sim.recording.bags.reader import Bag
 
         keys = {OVERRIDES[name].key for name in VARIABLE}
