@@ -96,7 +96,8 @@ class GliderEnv(gymnasium.Env[Observation, ArrayLike], ABC):
             recorder.add_setup("start")
             self._record_tick = partial(recorder.add_tick, SOURCE)
         self._begin()
-        self._senses = Senses(self.simulation.telemetry)
+        start = self.simulation.telemetry
+        self._senses = Senses(start.vario_ms, start.bank_deg)
         return self._observation(self._senses, NEUTRAL), self._info(None)
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, Info]:

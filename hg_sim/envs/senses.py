@@ -83,9 +83,10 @@ def _distance_m(now: Telemetry, place_m: Place) -> float:
 class Senses:
     """The values of `OWN_MOTION` through one episode. Call `read` once for each step."""
 
-    def __init__(self, start: Telemetry) -> None:
-        self._needle_ms = self._earlier_needle_ms = self._average_ms = start.vario_ms
-        self._bank_deg = start.bank_deg
+    def __init__(self, vario_ms: float = 0.0, bank_deg: float = 0.0) -> None:
+        """A compiled class can be copied only if it can be made with no arguments."""
+        self._needle_ms = self._earlier_needle_ms = self._average_ms = vario_ms
+        self._bank_deg = bank_deg
 
     def read(self, now: Telemetry, control: ControlInput) -> list[float]:
         self._needle_ms += (now.vario_ms - self._needle_ms) * _NEEDLE_FRACTION
