@@ -161,7 +161,7 @@ def test_what_is_assumed_fits_what_is_given():
     [
         (CLEAN.replace("_kmh", ""), {}, "--speed-unit km/h|kt|mph|m/s"),
         (CLEAN.replace("_ms", ""), {}, "--sink-unit m/s|ft/min|ft/s|kt"),
-        (CLEAN.replace("_kmh", "_mph"), {"trim": 33}, "say so with --speed-unit"),
+        (CLEAN.replace("_kmh", "_mph"), {"trim": 33}, "name that unit with --speed-unit"),
         (CLEAN, {"speed_unit": "kt"}, "is in km/h, but --speed-unit says kt"),
         (CLEAN, {"total_mass": None}, "--total-mass"),
         (CLEAN, {"best_glide": 12}, "leave those options out"),
