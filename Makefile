@@ -10,8 +10,8 @@ SOURCES := $(shell find hg_* launch libexec -name __pycache__ -prune -o \
 PIP_INSTALL = -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # .venv-test runs the source as it is; with this in front, the compiled build.
 COMPILED = PYTHONPATH=$(CURDIR)/build/compiled
-# test/conftest.py says which tests stay on one worker.
-PYTEST = .venv-test/bin/python -P -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+# test/conftest.py says which tests stay on one worker.WORKERS = 2
+PYTEST = .venv-test/bin/python -P -m pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 PER_TICK_TESTS = test/test_builds.py test/common test/flight test/sim test/world/air \
 	test/world/terrain/test_grid.py test/release/test_golden_bags.py
 BENCHES ?= stepping latency force load lockstep crowding reactions sweeping debrief school endurance
@@ -22,6 +22,8 @@ fly: .venv/installed
 	.venv/bin/hgsim fly --until-landed $(ARGS)
 
 # The tests' emulated headset comes from npm. Without npm they are skipped.
+# Two cores take four workers, since three of them mostly wait on the clock.
+test: WORKERS = 4
 test: build/compiled/built $(if $(shell command -v npm),node_modules/installed)
 	$(COMPILED) $(PYTEST) -m "not survey" $(ARGS)
 	$(PYTEST) -m "not survey" $(or $(ARGS),$(PER_TICK_TESTS))

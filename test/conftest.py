@@ -18,6 +18,7 @@ os.environ.setdefault("PLAYWRIGHT_BROWSERS_PATH", str(Path.home() / ".cache" / "
 os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "test_cache")
 os.environ.pop("XDG_DATA_HOME", None)  # each test, and each shared graph, gets its own
 
+os.environ["PYTHONSAFEPATH"] = "1"  # or the source here hides the compiled build from a child
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or each of the many processes starts a pool that spins
 
 settings.register_profile(
@@ -31,23 +32,33 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-WITH_GRAPHS = ("cockpit", "nodes")
+IN_REAL_TIME = {
+    "pages": ("cockpit/",),
+    "nodes": ("nodes/", "recording/test_igc_replay.py", "release/test_surface.py"),
+    "links": ("launcher/", "bridge/", "firmware/"),
+}
+"""The tests that wait on the clock for much of their time, in groups that each take one worker."""
+BACKGROUND_NICENESS = 10
+
+
+def real_time_group(path):
+    name = path.relative_to(ROOT / "test").as_posix()
+    return next((group for group, starts in IN_REAL_TIME.items() if name.startswith(starts)), None)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share their flights, so they stay on one worker.
-
-    A graph takes its share of the processor for as long as it runs, so two at once slow each other.
-    The folders with the most graphs therefore go to one worker, which starts with them.
-    """
-
-    def has_graphs(item):
-        return item.path.relative_to(ROOT / "test").parts[0] in WITH_GRAPHS
-
-    items.sort(key=has_graphs, reverse=True)
+    """The real-time groups come first. Any other file stays on one worker, to share its flights."""
+    items.sort(key=lambda item: real_time_group(item.path) is None)
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("graphs" if has_graphs(item) else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(real_time_group(item.path) or item.path.stem))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A test that only computes gets the processor time that the real-time ones leave."""
+    if not real_time_group(item.path):
+        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -34,7 +34,7 @@ def test_both_builds_fly_the_same_bits():
 
     def told(home, *arguments):
         with mock.patch.dict(os.environ, PYTHONPATH=str(home)):
-            return hgsim(*arguments).stdout
+            return hgsim(*arguments, may_fork=False).stdout
 
     outcomes = []
     for build, home in (("uncompiled", ROOT), ("compiled", ROOT / "build/compiled")):

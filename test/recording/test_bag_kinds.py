@@ -217,6 +217,6 @@ def test_no_output_replaces_a_recording(bag, tmp_path):
 @pytest.mark.parametrize("command", READERS)
 def test_no_analysis_starts_ros(command, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    imported = hgsim(*command, FORMAT_1).stderr
+    imported = hgsim(*command, FORMAT_1, may_fork=False).stderr
     assert "rosbags" in imported
     assert "rclpy" not in imported
