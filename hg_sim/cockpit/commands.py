@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 from hg_common import topics
 from hg_common.errors import InputError, quote, suggest
 from hg_common.phase import Phase
+from hg_common.reports import Report
 from hg_sim.cockpit.browser_input import PageInputs
 from hg_sim.cockpit.view import View
 from hg_sim.config.catalogue import SCENARIOS, SITES, WEATHERS, WINGS
@@ -44,8 +45,6 @@ async def until(condition: Callable[[], object], awaited: str, patience_s: float
 
 class Commands:
     def __init__(self, graph: Graph, view: View, pages: PageInputs) -> None:
-        self.student_mass_kg: float | None = None
-        """The mass as it was typed, before any wing limited it."""
         self.countdown_s: int | None = None
         """What the countdown shows, which is 0 for a second after its end."""
         self._graph = graph
@@ -75,27 +74,30 @@ class Commands:
         """The parameters as they will be after the next reset. A replay has none."""
         return await self._graph.get() if self._graph.offers(GET_PARAMETERS) else {}
 
+    async def student_mass_kg(self) -> float | None:
+        """The named student's mass as it was given, before any wing limited it."""
+        present = await self.settings()
+        return (present.get("student") and present["given_mass_kg"]) or None
+
     async def choose(self, name: str, value: Any) -> None:
         """Set a parameter. Where that could be a path, only a known name will do."""
         if name in CATALOGUES and value not in (known := list(CATALOGUES[name].entries())):
             raise InputError(f"unknown {name} {quote(value)}; {suggest(str(value), known)}")
         values = {name: value}
-        if name in ("scenario", "wing", "pilot_mass_kg") and not self.student_mass_kg:
-            present = await self.settings()  # the student may have been named on the command line
-            self.student_mass_kg = present["pilot_mass_kg"] if present.get("student") else None
-        if name == "scenario" and self.student_mass_kg:
-            values["pilot_mass_kg"] = self.student_mass_kg  # the same person hangs in the frame
+        if name == "scenario" and (mass_kg := await self.student_mass_kg()):
+            values["pilot_mass_kg"] = mass_kg  # the same person hangs in the frame
         await self._graph.set(values)
-        if name == "pilot_mass_kg" and self.student_mass_kg:
-            self.student_mass_kg = value
         if name == "scenario":
             await self.reset(until_started=True)
 
     async def pause(self, paused: bool) -> None:
-        if not paused:
-            self._refuse_a_dead_bar()
         self._end_countdown(None)
         await self._graph.call(topics.PAUSE_SERVICE, paused)
+
+    async def resume(self) -> None:
+        """The station's way out of a pause. A pilot's own key also works while the bar is dead."""
+        self._refuse_a_dead_bar()
+        await self.pause(False)
 
     async def reset(self, *, until_started: bool = False) -> None:
         """Reset while paused, so that a held air start does not fly even one tick.
@@ -108,11 +110,11 @@ class Commands:
             await self.pause(True)
             try:
                 await self._graph.call(topics.RESET_SERVICE)
-                held = True  # a reset that comes after the wait must not fly by itself
+                held = True  # stay paused, should the setup arrive only after the timeout
                 await until(lambda: view.flight is not before, "flight/setup", _SOLVING_S)
                 in_the_air = view.flight and view.flight.setup.start.phase is Phase.FLYING
                 by_autopilot = view.status and view.status.pilot == "auto"
-                held = bool(in_the_air and self.hold_air_starts)
+                held = bool(in_the_air and (self.hold_air_starts or self._students_dead_bars()))
                 held |= until_started and bool(in_the_air or by_autopilot)
             finally:
                 await self._graph.call(topics.PAUSE_SERVICE, held)
@@ -127,7 +129,7 @@ class Commands:
             await asyncio.sleep(1.0)
             if self._countdown is not mine:
                 return
-        await self.pause(False)
+        await self.resume()
         if self._view.status and self._view.status.phase is not Phase.FLYING:
             await self._graph.call(topics.RUN_SERVICE, True)
         self._end_countdown(0)
@@ -148,7 +150,7 @@ class Commands:
 
     async def next_student(self, name: str, mass_kg: float) -> None:
         await self._graph.set({"student": name, "pilot_mass_kg": mass_kg})
-        self.student_mass_kg, self.hold_air_starts = mass_kg, True
+        self.hold_air_starts = True
         await self.give_controls("student")
         await self.reset()
 
@@ -161,10 +163,13 @@ class Commands:
             except InputError as error:
                 raise InputError(f"the bar was not re-centred: {error}") from None
 
-    def _refuse_a_dead_bar(self) -> None:
+    def _students_dead_bars(self) -> list[Report]:
         status = self._view.status
         is_students = status and status.pilot != "auto" and not self._pages.flying_station
-        if is_students and (dead := self._view.dead_bars()):
+        return self._view.dead_bars() if is_students else []
+
+    def _refuse_a_dead_bar(self) -> None:
+        if dead := self._students_dead_bars():
             self._end_countdown(None)
             raise InputError(f"not started, since {dead[0].subject} is dead: {dead[0].message}")
 

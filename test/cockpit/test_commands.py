@@ -8,6 +8,7 @@ import pytest
 
 from hg_common import topics
 from hg_common.errors import InputError
+from hg_common.phase import Phase
 from hg_common.reports import Report
 from hg_sim.cockpit.browser_input import PageInputs
 from hg_sim.cockpit.commands import Commands
@@ -40,8 +41,20 @@ def report_bar(view, is_live):
 def test_a_held_student_is_not_resumed_with_a_dead_bar(commands, graph, view):
     report_bar(view, "false")
     with pytest.raises(InputError, match="bar is dead"):
-        run_coroutine(commands.pause(False))
+        run_coroutine(commands.resume())
     graph.call.assert_not_called()
+
+
+@pytest.mark.parametrize(("is_live", "is_held"), [("true", False), ("false", True)])
+def test_a_reset_drops_nobody_into_the_air_with_a_dead_bar(commands, graph, view, is_live, is_held):
+    def answer(service, *_):
+        if service == topics.RESET_SERVICE:
+            view.flight = Mock(setup=Mock(student="", start=Mock(phase=Phase.FLYING)))
+
+    report_bar(view, is_live)
+    graph.call.side_effect = answer
+    run_coroutine(commands.reset())
+    assert graph.call.call_args == call(topics.PAUSE_SERVICE, is_held)
 
 
 def test_a_refused_reset_leaves_a_held_flight_held(commands, graph):
@@ -51,11 +64,14 @@ def test_a_refused_reset_leaves_a_held_flight_held(commands, graph):
     assert graph.call.call_args == call(topics.PAUSE_SERVICE, True)
 
 
-@pytest.mark.parametrize(("student", "kept"), [("Ann", {"pilot_mass_kg": 64}), ("", {})])
+@pytest.mark.parametrize(
+    ("student", "given_kg", "kept"),
+    [("Ann", 64, {"pilot_mass_kg": 64}), ("Ann", 0, {}), ("", 64, {})],
+)
 def test_a_student_named_at_the_start_keeps_her_mass_in_another_lesson(
-    commands, graph, student, kept
+    commands, graph, student, given_kg, kept
 ):
-    graph.get.return_value = {"student": student, "pilot_mass_kg": 64}
+    graph.get.return_value = {"student": student, "pilot_mass_kg": 70, "given_mass_kg": given_kg}
     commands.reset = AsyncMock()
     run_coroutine(commands.choose("scenario", "stall_recovery"))
     graph.set.assert_called_once_with({"scenario": "stall_recovery"} | kept)

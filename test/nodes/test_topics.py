@@ -217,6 +217,7 @@ def test_a_mass_that_is_limited_says_so_in_its_answer(probe):
     answer = probe.set("flight_model", "pilot_mass_kg", 300.0)
     assert answer.successful
     assert "so the pilot's 300 kg is flown as" in answer.reason
+    wait_for(lambda: probe.get("flight_model", "given_mass_kg") == 300)  # which the station keeps
     assert probe.set("flight_model", "pilot_mass_kg", 80.0).reason == ""
 
 

@@ -85,8 +85,12 @@ class Choices:
 
     async def set(self, name: str, value: Any) -> None:
         await self._change(name, self._commands.choose(name, value))
-        if name in ("scenario", "wing") and self._commands.student_mass_kg:
-            await run_or_notify(self.tell_if_limited(self._commands.student_mass_kg))
+        if name in ("scenario", "wing"):
+            await run_or_notify(self._tell_if_the_student_is_limited())
+
+    async def _tell_if_the_student_is_limited(self) -> None:
+        if mass_kg := await self._commands.student_mass_kg():
+            await self.tell_if_limited(mass_kg)
 
     async def tell_if_limited(self, asked_kg: float) -> None:
         flown_kg = (await self._commands.settings()).get("pilot_mass_kg", asked_kg)

@@ -75,7 +75,7 @@ def flight_buttons(
     view: View, pages: PageInputs, commands: Commands, station: str
 ) -> Callable[[], None]:
     async def pause_or_resume() -> None:
-        await commands.pause(not (view.status and view.status.paused))
+        await (commands.resume() if view.status and view.status.paused else commands.pause(True))
 
     with ui.element("nav").classes("buttons"):
         start = button("Start", "directions_run", commands.start).props("color=positive")

@@ -37,7 +37,7 @@ export class Controls {
   #using;
   #pointer = { pitch: 0, roll: 0 };
   /**
-   * Each device's position at its last deliberate movement. Its first position is no movement.
+   * Each device's position at its last deliberate movement. The first reading only sets it.
    * @type {{pointer?: BarPosition, stick?: BarPosition}}
    */
   #anchors = {};
