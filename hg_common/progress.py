@@ -1,4 +1,4 @@
-"""How long work that lies deep inside a command tells how far it has come."""
+"""Progress reports from the slow steps inside a command."""
 
 from collections.abc import Callable
 

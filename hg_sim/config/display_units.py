@@ -12,13 +12,14 @@ UnitSystem = Literal["metric", "imperial"]
 _M_PER_MILE = 1609.344
 _KG_PER_POUND = 0.45359237
 _SPACE = r"[ \N{NO-BREAK SPACE}]"
-# A space groups the thousands only after one digit, since `heading 270 100 m up` has two numbers.
-_NUMBER = rf"[+-]?(?:\d{{1,3}}(?:,\d{{3}})+|(?:\d{_SPACE}\d|\d\d{_SPACE}0)\d\d|\d+)(?:\.\d+)?"
+# A space does not group thousands after three digits, since `heading 270 100 m up` has two numbers.
+_NUMBER = rf"[+-]?(?:\d{{1,3}}(?:,\d{{3}})+|\d\d?{_SPACE}\d{{3}}|\d+)(?:\.\d+)?"
 _RANGE = r"(?(between) and |(?: to | or | ?[-\N{EN DASH}] ?))"
+_NOT_IN_A_NAME = r"(?<![\w.,])(?:(?<!\w-)|(?<=[\d ]m-)|(?<=km-|kg-|/h-|/s-))"
 _QUANTITY = re.compile(
     r"(?P<lead>(?P<rate>\b(?i:climb|sink|thermal)\w*(?: (?:rate|at|of|about|least|most)\b){0,3} )?"
     r"(?P<between>\b[Bb]etween )?)"
-    rf"(?<![\w.,])(?<!\w-)(?:(?P<first>{_NUMBER})(?P<range>{_RANGE}))?"
+    rf"{_NOT_IN_A_NAME}(?:(?<![Hh]eading )(?P<first>{_NUMBER})(?P<range>{_RANGE}))?"
     rf"(?P<last>{_NUMBER})(?P<space>{_SPACE}?)(?P<symbol>km/h|m/s|km|kg|m)(?![\w/])"
     r"(?=(?P<direction> (?:down|up|of climb|of sink)\b)?)"
 )

@@ -193,7 +193,7 @@ def assess(attempt: Attempt) -> Assessment:
         it.figures,
         codes,
         by_foot=bool(attempt.run),
-        cut_off=it.outcome == "flying",
+        cut_off=it.outcome == "flying" and not attempt.lasted_its_time,
     )
     it.passed, it.caveat = has_passed(it.criteria), _caveat(attempt)
     return it

@@ -94,6 +94,12 @@ class Attempt:
         return range(first_tick, round(self.end_s * TICK_HZ) + 1)
 
     @property
+    def lasted_its_time(self) -> bool:
+        """Whether the scenario sets a duration, and the attempt went on for all of it."""
+        duration_s, last_tick = self.setup.scenario.duration_s, round(self.end_s * TICK_HZ)
+        return bool(duration_s and last_tick - self.setup.reset_tick >= round(duration_s * TICK_HZ))
+
+    @property
     def trace(self) -> Trace:
         """The flight or, where there was none, the run."""
         return self.air or self.run or self.whole

@@ -183,6 +183,8 @@ def test_a_lesson_that_only_forbids_is_not_passed_by_a_reset():
     ((_, landed),) = flown(scripts.flies_straight_on, lesson)
     assert (cut_off.passed, cut_off.criteria[0].advice) == (False, "no landing was flown")
     assert landed.passed
+    ((_, timed),) = flown(lambda student: student.keep(bar(), 3), lesson, duration=2)
+    assert (timed.outcome, timed.passed) == ("flying", True)
 
 
 def test_the_figures_of_a_flown_turn_agree_with_its_telemetry():

@@ -31,6 +31,8 @@ def text_of(page):
         ("30m, 1,000 m or 2 000 m", "98 ft, 3281 ft or 6562 ft"),
         ("between 35 and 45 km/h, or 2 and 30 m", "between 22 and 28 mph, or 2 and 98 ft"),
         ("heading 270 100 m up", "heading 270 328 ft up"),
+        ("heading 270 or 100 m short", "heading 270 or 328 ft short"),
+        ("35 km/h-45 km/h, 50m-100m, 12 500 m", "22 mph-28 mph, 164 ft-328 ft, 41010 ft"),
         ("Climb at about 2 m/s in 2 m/s of wind", "Climb at about 390 ft/min in 4 mph of wind"),
         ("cloudbase-900m, wind 2 m/s", "cloudbase-900m, wind 4 mph"),
         ("5 more, 3 min, wing_2 m and 12 m2", "5 more, 3 min, wing_2 m and 12 m2"),

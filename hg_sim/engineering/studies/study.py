@@ -86,8 +86,8 @@ def digest(*parts: object) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         text = printable(value).strip()
-        # A row that was read back has its apostrophe already. A digit starts no formula.
-        return text if text.startswith("'") or text[:1].isdecimal() else str(as_text(text))
+        # A row that was read back has its apostrophe already. The others start no formula.
+        return text if text.startswith(tuple("'_(0123456789")) else str(as_text(text))
     if isinstance(value, float):
         return f"{value:z.{DECIMALS}f}".rstrip("0").rstrip(".")
     return "" if value is None else str(value)

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from hg_sim import InputError
 from hg_sim.config.site import GridLayout, load_site
-from hg_sim.world.terrain.grid import HeightGrid, coordinates_m
-from hg_sim.world.terrain.hills import generate
+from hg_sim.world.terrain.grid import HeightGrid, coordinates_m, heights_hash
+from hg_sim.world.terrain.hills import HILLS_VERSION, generate
 from hg_sim.world.terrain.sites import load_grid, save_site
 from hg_sim.world.terrain.survey import launch_slope_deg
 
@@ -44,6 +44,15 @@ def test_a_seed_gives_its_own_ridge_and_the_same_launch():
     )
     assert one.hash != other.hash
     assert one.height_m(-20, 0) == other.height_m(-20, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "pinned"), [("ridge", "0004e175d5d093bd"), ("training_hill", "bb3ec2142df60863")]
+)
+def test_a_hill_changes_only_with_the_version_that_the_cache_goes_by(name, pinned):
+    site = load_site(name)
+    heights_m = generate(name, site.heights.seed, site.grid)
+    assert (HILLS_VERSION, heights_hash(heights_m)) == (1, pinned)
 
 
 def test_a_hill_from_the_cache_is_the_one_that_its_seed_and_layout_generate():
