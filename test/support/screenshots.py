@@ -1,4 +1,4 @@
-"""`make screenshots`: real flights, most by the autopilot, paused and photographed.
+"""`make screenshots`: real flights, most by the autopilot, paused and photographed; and plots.
 
 All go to build/screenshots, and those that the docs show to docs/images as well.
 """
@@ -12,6 +12,7 @@ import tempfile
 from datetime import timedelta
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from hg_common import topics
@@ -20,6 +21,7 @@ from hg_sim.training.cards import entry_for
 from hg_sim.training.logbook.store import Logbook
 from support import ROOT
 from support.browser import chromium, on_stage, opened
+from support.commands import hgsim
 from support.graph import flying
 from support.lessons import no_flare, recorded
 from support.sockets import free_port
@@ -126,6 +128,36 @@ def student(browser):
             page.screenshot(path=ALL / "student.jpg", quality=88)
 
 
+def debrief(browser):
+    attempt = {"scenario": "first_glide", "student": "A student"}
+    faults = ({}, {"fault": no_flare}, {}, {})
+    with tempfile.TemporaryDirectory() as folder:
+        bag, report = Path(folder, "lesson"), Path(folder, "debrief.html")
+        recorded(*(attempt | fault | {"seed": at} for at, fault in enumerate(faults)), bag=bag)
+        hgsim("debrief", bag, "--out", report)
+        with browser.new_page(viewport={"width": 1040, "height": 640}) as page:
+            page.goto(report.as_uri())
+            page.screenshot(path=ALL / "debrief.png")
+
+
+def plots():
+    lists = [
+        "--wing",
+        "training,sport",
+        "--wind",
+        "0:12:1",
+        "--wind-from",
+        "180:360:15",
+        "--seed",
+        "1:4",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        files = "--out", Path(folder, "sweep.csv"), "--plot", ALL / "launch_envelope.png"
+        hgsim("study", "sweep", ROOT / "examples" / "launch_envelope.yaml", *lists, *files)
+    hgsim("site", "show", "ridge", "--wind", 6, "--out", ALL / "site_map.png")
+    Image.open(ALL / "site_map.png").convert("RGB").save(ALL / "site_map.jpg", quality=88)
+
+
 def own_site(browser, site):
     with flight_of("--site", site, "--weather", "medium", "--wing", "sport") as (flight, probe):
         hold_when(probe, lambda now: now["time_s"] > 50 and abs(now["bank_deg"]) > 12)
@@ -134,8 +166,7 @@ def own_site(browser, site):
 
 def main(sites):
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    for folder in (ALL, IN_DOCS):
-        folder.mkdir(parents=True, exist_ok=True)
+    ALL.mkdir(parents=True, exist_ok=True)
     with chromium() as browser, tempfile.TemporaryDirectory() as data_home:
         os.environ["XDG_DATA_HOME"] = data_home  # so that the user's logbook is left alone
         lesson(browser)
@@ -143,8 +174,10 @@ def main(sites):
         for site in sites:
             own_site(browser, site)
         student(browser)
-    for name in ("soaring_chase", "launch", "instructor", "crash", "student"):
-        shutil.copy(ALL / f"{name}.jpg", IN_DOCS)
+        debrief(browser)
+        plots()
+    for shown in IN_DOCS.iterdir():
+        shutil.copy(ALL / shown.name, shown)
 
 
 if __name__ == "__main__":
