@@ -22,8 +22,8 @@ fly: .venv/installed
 	.venv/bin/hgsim fly --until-landed $(ARGS)
 
 # The tests' emulated headset comes from npm. Without npm they are skipped.
-# Two cores take four workers, since three of them mostly wait on the clock.
-test: WORKERS = 4
+# Two cores take three workers, since two of them wait on the clock for much of their time.
+test: WORKERS = 3
 test: build/compiled/built $(if $(shell command -v npm),node_modules/installed)
 	$(COMPILED) $(PYTEST) -m "not survey" $(ARGS)
 	$(PYTEST) -m "not survey" $(or $(ARGS),$(PER_TICK_TESTS))

@@ -33,11 +33,14 @@ settings.load_profile("seeded")
 
 
 IN_REAL_TIME = {
-    "pages": ("cockpit/",),
-    "nodes": ("nodes/", "recording/test_igc_replay.py", "release/test_surface.py"),
-    "links": ("launcher/", "bridge/", "firmware/"),
+    "first": ("cockpit/", "nodes/test_topics.py", "nodes/test_recordings.py"),
+    "second": ("bridge/", "firmware/", "launcher/", "nodes/", "recording/test_igc_replay.py"),
 }
-"""The tests that wait on the clock for much of their time, in groups that each take one worker."""
+"""The tests that wait on the clock, by how their paths start, in two groups of about equal length.
+
+Each group takes one worker. A graph costs up to half a core for as long as it runs, so with more
+groups they would only slow each other.
+"""
 BACKGROUND_NICENESS = 10
 
 

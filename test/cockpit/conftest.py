@@ -36,7 +36,7 @@ def probe(graph):
 def begin(probe):
     """Starts a scenario afresh."""
 
-    def start(scenario, pilot="manual"):
+    def start(scenario, pilot="manual", *, paused=False):
         before = probe.setup()
         probe.call(topics.PAUSE_SERVICE, False)
         probe.status(lambda now: now["source"] in ("neutral", "autopilot"))
@@ -44,5 +44,7 @@ def begin(probe):
             assert probe.set("flight_model", name, value).successful
         assert probe.call(topics.RESET_SERVICE).success
         probe.setup(lambda setup: setup["reason"] == "reset" and setup != before)
+        if paused:  # which spares the processor
+            probe.call(topics.PAUSE_SERVICE, True)
 
     return start

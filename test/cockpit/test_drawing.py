@@ -42,8 +42,9 @@ LEVEL = [(0, 0, 0), (0, 0, 0, 1)]
 
 
 @pytest.fixture(scope="module")
-def page(browser, graph):
-    with opened(browser, graph[0].url) as opened_page:
+def page(browser, url, begin):
+    begin("first_glide", paused=True)
+    with opened(browser, url) as opened_page:
         yield opened_page
 
 
@@ -90,7 +91,7 @@ def test_the_sail_shakes_only_in_a_stall(page):
 
 def test_the_fullest_scene_keeps_to_its_budget(browser, url, begin):
     """Grass, trees and houses always count in full, so only the clouds can add to it."""
-    begin("first_glide")
+    begin("first_glide", paused=True)
     cloud = {"base_m": 1500, "radius_m": 200, "depth_m": 300}
     sky = [{"id": at, "cloud": cloud | {"east_m": at, "north_m": 0}} for at in range(1000)]
     count = """(stage, sky) => {
@@ -105,7 +106,7 @@ def test_the_fullest_scene_keeps_to_its_budget(browser, url, begin):
 
 
 def test_the_page_reads_the_ground_as_the_model_does(page, begin):
-    begin("ridge_soaring")
+    begin("ridge_soaring", paused=True)
     scenario = load_scenario("ridge_soaring")
     grid = Simulation(scenario).grid
     places_m = np.random.default_rng(1).uniform(-6000, 6000, (200, 2)).tolist()

@@ -67,9 +67,10 @@ PLAY = """async (given) => {
 
 
 @pytest.fixture(scope="module")
-def play(browser, graph):
+def play(browser, url, begin):
     """Plays frames, and returns each measure as an array with a row for each frame."""
-    with opened(browser, graph[0].url) as page:
+    begin("first_glide", paused=True)
+    with opened(browser, url) as page:
 
         def played(frames, chasing=False, slope_deg=0):
             ground = slope(slope_deg)

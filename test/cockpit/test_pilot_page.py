@@ -183,7 +183,7 @@ def test_a_flying_key_is_enough_to_start_the_sound(browser, url, begin):
 
 
 def test_every_overlay_can_be_switched_off_for_good(browser, url, begin):
-    begin("first_glide")
+    begin("first_glide", paused=True)
     with opened(browser, url, size=(900, 600)) as page:
         connected(page)
         expect(page.locator("#instrument canvas")).to_have_attribute(

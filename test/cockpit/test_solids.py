@@ -93,7 +93,7 @@ def sampled(is_marked, chance):
 def test_at_a_thousand_places_the_page_draws_what_can_be_hit(browser, url, begin):
     chance, seen = np.random.default_rng(0), Counter()
     for lesson, views in VIEWS.items():
-        begin(lesson)
+        begin(lesson, paused=True)
         simulation = Simulation(load_scenario(lesson))
         obstacles = simulation.obstacles
         with opened(browser, url, size=(WIDTH, HEIGHT)) as page:
@@ -114,7 +114,7 @@ def test_at_a_thousand_places_the_page_draws_what_can_be_hit(browser, url, begin
 
 
 def test_the_shore_is_drawn_where_the_water_begins(browser, url, begin):
-    begin("approach_over_trees")
+    begin("approach_over_trees", paused=True)
     simulation = Simulation(load_scenario("approach_over_trees"))
     with opened(browser, url, size=(WIDTH, HEIGHT)) as page:
         view = View(page, simulation, (-1230, -960), 230)
