@@ -1,16 +1,17 @@
 """Two hours of the course on a failing rig, or as many minutes as the argument says."""
 
 import os
+import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 from hg_sim.config.course import load_course
+from support import ROOT
 from support.soak import FAULTS, soak
 
 from targets import Targets
 
 VICTIMS = ("recorder", "landing_judge", "serial_bridge", "cockpit", "atmosphere", "terrain")
+KEPT = ROOT / "build" / "soak"
 ROUNDS = 4  # by half-way, every cache has all that it will keep
 
 if __name__ == "__main__":
@@ -20,9 +21,11 @@ if __name__ == "__main__":
         f"{minutes:g} minutes with an emulated rig and the faults {', '.join(FAULTS)}", flush=True
     )
     lessons = list(load_course("beginner").scenarios()) * ROUNDS
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_DATA_HOME"] = scratch  # not the user's logbook
-        result = soak(Path(scratch), 60 * minutes, lessons, VICTIMS)
+    shutil.rmtree(KEPT, ignore_errors=True)
+    KEPT.mkdir(parents=True)
+    print(f"  The bag, the logbook and the output stay in {KEPT}", flush=True)
+    os.environ["XDG_DATA_HOME"] = str(KEPT)  # not the user's logbook
+    result = soak(KEPT, 60 * minutes, lessons, VICTIMS)
     print(
         f"  {result.ticks:,} ticks, {result.attempts} attempts, {result.outages} outages of the "
         f"bar, and {result.nodes_lost} nodes killed or hung"

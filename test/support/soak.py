@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from mcap.reader import make_reader
+from playwright.sync_api import expect
 
 from hg_common import topics
 from hg_common.messages import packed_tick
@@ -17,7 +18,6 @@ from support.browser import chromium, opened
 from support.commands import report
 from support.graph import flying
 from support.outputs import Motor, Platform
-from support.pilot_page import connected
 from support.rigs import FULL_RIG, emulating, full_rig, write_rig
 from support.sockets import free_port
 from support.usage import descriptors_of, usage_of
@@ -64,16 +64,19 @@ def soak(folder, duration_s, lessons, victims):
         options = lessons[0], "--rig", rig
         flight, probe = stack.enter_context(flying(folder, *options, port=free_port()))
         probe.status()
-        page = stack.enter_context(opened(stack.enter_context(chromium()), flight.url))
+        browser = stack.enter_context(chromium())
         for number, lesson in enumerate(lessons):
             end_s = time.monotonic() + lesson_s
             _begin(probe, lesson, number)
-            counts = _watch(flight, time.monotonic() + dice.uniform(0, 0.3) * lesson_s)
-            if number not in (0, middle, last):
-                _fail(flight, *next(fates))
-            peaks.append(max(counts + _watch(flight, end_s)))
-            usages.append(usage_of(flight.process.pid))
-        connected(page)
+            # Each lesson gets a new page, since Playwright can fail on one that is hours old.
+            with opened(browser, flight.url) as page:
+                counts = _watch(flight, time.monotonic() + dice.uniform(0, 0.3) * lesson_s)
+                if number not in (0, middle, last):
+                    _fail(flight, *next(fates))
+                peaks.append(max(counts + _watch(flight, end_s)))
+                usages.append(usage_of(flight.process.pid))
+                expect(page.locator("#flight-line")).not_to_be_empty()
+                expect(page.locator("#notice")).not_to_contain_text("Waiting for the simulator")
         slipped_s = float(probe.health("flight_model").values["slipped_s"])
 
     ticks, delays_s = _delays_s(flight)
