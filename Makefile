@@ -10,7 +10,8 @@ SOURCES := $(shell find hg_* launch libexec -name __pycache__ -prune -o \
 PIP_INSTALL = -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # .venv-test runs the source as it is; with this in front, the compiled build.
 COMPILED = PYTHONPATH=$(CURDIR)/build/compiled
-# test/conftest.py says which tests stay on one worker.WORKERS = 2
+# test/conftest.py says which tests stay on one worker.
+WORKERS = 2
 PYTEST = .venv-test/bin/python -P -m pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 PER_TICK_TESTS = test/test_builds.py test/common test/flight test/sim test/world/air \
 	test/world/terrain/test_grid.py test/release/test_golden_bags.py
