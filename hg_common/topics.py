@@ -117,6 +117,9 @@ CHECKPOINT_SERVICE = "flight/checkpoint"
 RUN_SERVICE = "flight/run"
 RECENTER_SERVICE = "rig/recenter"
 
+GIVEN_MASS_PARAMETER = "given_mass_kg"
+"""An internal parameter of flight_model: `pilot_mass_kg` before a wing limits it, or else 0."""
+
 
 def of_device(device: str, kind: str) -> Topic:
     """What a device of the rig reads. A bar's axes are its own numbers, before calibration."""

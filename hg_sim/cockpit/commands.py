@@ -77,7 +77,7 @@ class Commands:
     async def student_mass_kg(self) -> float | None:
         """The named student's mass as it was given, before any wing limited it."""
         present = await self.settings()
-        return (present.get("student") and present["given_mass_kg"]) or None
+        return (present.get("student") and present[topics.GIVEN_MASS_PARAMETER]) or None
 
     async def choose(self, name: str, value: Any) -> None:
         """Set a parameter. Where that could be a path, only a known name will do."""

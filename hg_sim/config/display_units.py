@@ -12,16 +12,24 @@ UnitSystem = Literal["metric", "imperial"]
 _M_PER_MILE = 1609.344
 _KG_PER_POUND = 0.45359237
 _SPACE = r"[ \N{NO-BREAK SPACE}]"
+_WITH_COMMAS = r"\d{1,3}(?:,\d{3})+"
 # A space does not group thousands after three digits, since `heading 270 100 m up` has two numbers.
-_NUMBER = rf"[+-]?(?:\d{{1,3}}(?:,\d{{3}})+|\d\d?{_SPACE}\d{{3}}|\d+)(?:\.\d+)?"
-_RANGE = r"(?(between) and |(?: to | or | ?[-\N{EN DASH}] ?))"
+_WITH_A_SPACE = rf"\d\d?{_SPACE}\d{{3}}"
+_NUMBER = rf"[+-]?(?:{_WITH_COMMAS}|{_WITH_A_SPACE}|\d+)(?:\.\d+)?"
+
+# The parts of a quantity, in the order of `climb at between 1 and 2 m/s up`.
+_RATE = r"(?P<rate>\b(?i:climb|sink|thermal)\w*(?: (?:rate|at|of|about|least|most)\b){0,3} )"
+_BETWEEN = r"(?P<between>\b[Bb]etween )"
+# After a word and a hyphen, a number is part of a name, unless that word is a unit: `5 m-10 m`.
 _NOT_IN_A_NAME = r"(?<![\w.,])(?:(?<!\w-)|(?<=[\d ]m-)|(?<=km-|kg-|/h-|/s-))"
+_FIRST = rf"(?<![Hh]eading )(?P<first>{_NUMBER})"
+_RANGE = r"(?P<range>(?(between) and |(?: to | or | ?[-\N{EN DASH}] ?)))"
+_LAST = rf"(?P<last>{_NUMBER})(?P<space>{_SPACE}?)"
+_SYMBOL = r"(?P<symbol>km/h|m/s|km|kg|m)(?![\w/])"
+_DIRECTION = r"(?=(?P<direction> (?:down|up|of climb|of sink)\b)?)"
 _QUANTITY = re.compile(
-    r"(?P<lead>(?P<rate>\b(?i:climb|sink|thermal)\w*(?: (?:rate|at|of|about|least|most)\b){0,3} )?"
-    r"(?P<between>\b[Bb]etween )?)"
-    rf"{_NOT_IN_A_NAME}(?:(?<![Hh]eading )(?P<first>{_NUMBER})(?P<range>{_RANGE}))?"
-    rf"(?P<last>{_NUMBER})(?P<space>{_SPACE}?)(?P<symbol>km/h|m/s|km|kg|m)(?![\w/])"
-    r"(?=(?P<direction> (?:down|up|of climb|of sink)\b)?)"
+    f"(?P<lead>{_RATE}?{_BETWEEN}?){_NOT_IN_A_NAME}"
+    f"(?:{_FIRST}{_RANGE})?{_LAST}{_SYMBOL}{_DIRECTION}"
 )
 
 

@@ -25,7 +25,7 @@ from hg_sim.cockpit.commands import GET_PARAMETERS, SET_PARAMETERS, Commands, un
 from hg_sim.cockpit.view import View
 from hg_sim.messages.flight_setup import Setup
 from hg_sim.nodes.base.follower import Follower
-from hg_sim.nodes.base.parameters import GIVEN_MASS, SETTABLE
+from hg_sim.nodes.base.parameters import SETTABLE
 from hg_sim.pilot.failsafe import no_zoom_pitch
 from hg_sim.pilot.keys import WingState
 from hg_sim.world.terrain.grid import HeightGrid
@@ -71,7 +71,7 @@ class Remote:
             raise InputError(result.reason)
 
     async def get(self) -> dict[str, Any]:
-        names = (*SETTABLE, GIVEN_MASS)
+        names = (*SETTABLE, topics.GIVEN_MASS_PARAMETER)
         answer = await self._ask(GET_PARAMETERS, GetParameters.Request(names=names))
         values = dict(zip(names, map(parameter_value_to_python, answer.values), strict=False))
         return dict.fromkeys(names) | values

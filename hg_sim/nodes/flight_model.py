@@ -39,7 +39,7 @@ from hg_sim.messages.motion import POSE_EVERY, BarForce, send_numbers
 from hg_sim.messages.terrain import GridStore, send_grid
 from hg_sim.nodes.base.clock_source import SHARED_EVERY_TICKS, ClockSource
 from hg_sim.nodes.base.pacing import MAX_CATCH_UP_TICKS
-from hg_sim.nodes.base.parameters import GIVEN_MASS, SETTABLE, FlightParameters, Pilot
+from hg_sim.nodes.base.parameters import SETTABLE, FlightParameters, Pilot
 from hg_sim.pilot.autopilot.pilot import Autopilot
 from hg_sim.pilot.sources import AUTOPILOT, OWN_SOURCES, ControlSources
 from hg_sim.recording.bags.journal import SPARE_SETUP
@@ -66,7 +66,7 @@ class FlightModelNode(ClockSource):
         self._frames = Frames(settings.frame_prefix)
         self._bar_force = BarForce(self, self._frames)
 
-        self.declare_parameter(GIVEN_MASS, 0.0)
+        self.declare_parameter(topics.GIVEN_MASS_PARAMETER, 0.0)
         self._pending = pending = settings.first_setup()
         pending.prepare()
         self._reset_is_due = False
@@ -126,7 +126,8 @@ class FlightModelNode(ClockSource):
                 self.reset()  # which looks again, since another site may have been asked for
             except InputError as error:
                 self.get_logger().error(f"no reset: {error}")
-        given = {"pilot": self._pilot, GIVEN_MASS: float(self._pending.scenario.pilot_mass_kg or 0)}
+        mass_kg = float(self._pending.scenario.pilot_mass_kg or 0)
+        given = {"pilot": self._pilot, topics.GIVEN_MASS_PARAMETER: mass_kg}
         self.show_parameters(self._pending.parameters | given)
         return super().poll()
 

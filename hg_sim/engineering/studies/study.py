@@ -9,12 +9,12 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from hg_common.errors import InputError, chosen, collect_warnings, printable
+from hg_common.errors import InputError, collect_warnings, printable
 from hg_common.spreadsheets import as_text
 from hg_sim import __version__
 from hg_sim.config.scenario import Scenario
 from hg_sim.config.wing import Wing
-from hg_sim.sim.simulation import Simulation
+from hg_sim.sim.simulation import Simulation, check_models
 from hg_sim.world.air.atmosphere import WIND_MODELS
 from hg_sim.world.air.turbulence import Gusts
 from hg_sim.world.terrain.sites import load_grid
@@ -111,8 +111,9 @@ class FlightStudy(Study[RowT]):
         self._also_hashed = also_hashed
         self._digests: dict[tuple[str, str], str] = {}
         for air, wing in product(self.airs, wings):
-            chosen("air", air, WIND_MODELS)
-            without_paths = scenario.replace(air=air).model_dump_json(
+            in_that_air = scenario.replace(air=air)
+            check_models(in_that_air)
+            without_paths = in_that_air.model_dump_json(
                 exclude={"site": {"heights", "cover"}, "max_assist": True}
             )
             self._digests[air, wing.name] = digest(

@@ -32,8 +32,6 @@ SETTABLE = (
     *START_KEYS,
 )
 """The parameters of flight_model that can be set while it runs."""
-GIVEN_MASS = "given_mass_kg"
-"""An internal parameter of flight_model: `pilot_mass_kg` before a wing limits it, or else 0."""
 
 
 _START: dict[str, Any] = {
