@@ -14,7 +14,7 @@ COMPILED = PYTHONPATH=$(CURDIR)/build/compiled
 WORKERS = 2
 PYTEST = .venv-test/bin/python -P -m pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 PER_TICK_TESTS = test/test_builds.py test/common test/flight test/sim test/world/air \
-	test/world/terrain/test_grid.py test/release/test_golden_bags.py
+	test/world/terrain/test_grid.py test/release/test_golden_bags.py -k "not both_builds"
 BENCHES ?= stepping latency force load lockstep crowding reactions sweeping debrief school endurance
 
 .PHONY: fly test surveys installs bench validation screenshots lint constraints
@@ -23,8 +23,8 @@ fly: .venv/installed
 	.venv/bin/hgsim fly --until-landed $(ARGS)
 
 # The tests' emulated headset comes from npm. Without npm they are skipped.
-# Two cores take three workers, since two of them wait on the clock for much of their time.
-test: WORKERS = 3
+# Two cores take four workers, since three of them wait on the clock for much of their time.
+test: WORKERS = 4
 test: build/compiled/built $(if $(shell command -v npm),node_modules/installed)
 	$(COMPILED) $(PYTEST) -m "not survey" $(ARGS)
 	$(PYTEST) -m "not survey" $(or $(ARGS),$(PER_TICK_TESTS))

@@ -33,13 +33,14 @@ settings.load_profile("seeded")
 
 
 IN_REAL_TIME = {
-    "first": ("cockpit/", "nodes/test_topics.py", "nodes/test_recordings.py"),
-    "second": ("bridge/", "firmware/", "launcher/", "nodes/", "recording/test_igc_replay.py"),
+    "pages": ("cockpit/", "school/", "recording/test_igc_replay.py"),
+    "graphs": ("launcher/", "nodes/"),
+    "links": ("bridge/", "firmware/"),
 }
-"""The tests that wait on the clock, by how their paths start, in two groups of about equal length.
+"""The tests that wait on the clock, by how their paths start.
 
-Each group takes one worker. A graph costs up to half a core for as long as it runs, so with more
-groups they would only slow each other.
+Each group takes one worker. A graph costs up to half a core for as long as it runs, so more groups
+with graphs would only slow each other. The links cost little.
 """
 BACKGROUND_NICENESS = 10
 

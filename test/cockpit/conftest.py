@@ -17,7 +17,8 @@ def graph(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cockpit")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(folder))
-        with flying(folder, "first_glide", "--pilot", "manual", port=free_port()) as running:
+        options = "first_glide", "--pilot", "manual", "--no-record"
+        with flying(folder, *options, port=free_port()) as running:
             running[1].status()
             yield running
 

@@ -1,4 +1,4 @@
-"""Who is served, what a page can do to the flight, and what happens at a restart."""
+"""Who is served, and what a page can do to the flight."""
 
 import contextlib
 import json
@@ -6,7 +6,6 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 from starlette.middleware.base import BaseHTTPMiddleware
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
@@ -15,9 +14,8 @@ from hg_common import topics
 from hg_sim.cockpit.address import Address
 from hg_sim.cockpit.guard import Guard
 from hg_sim.cockpit.page_socket import MAX_PAGES
-from support.browser import on_stage, opened, run_coroutine
+from support.browser import run_coroutine
 from support.commands import refusal
-from support.graph import flying
 from support.sockets import bound, free_port
 from support.waiting import PATIENCE_S, wait_for
 
@@ -131,24 +129,6 @@ def test_a_page_opened_during_a_pause_shows_where_the_glider_is(url, probe, begi
             return json.loads(socket.recv(PATIENCE_S))["frame"]["feet_m"][0]
 
     wait_for(lambda: shown_east_m() == pytest.approx(held["east_m"], abs=0.01))
-
-
-def test_both_pages_come_back_by_themselves_after_a_restart(browser, tmp_path):
-    port = free_port()
-    with contextlib.ExitStack() as pages:
-        with flying(tmp_path, "--wing", "sport", port=port) as (flight, probe):
-            probe.status()
-            cockpit = pages.enter_context(opened(browser, flight.url))
-            station = pages.enter_context(opened(browser, f"{flight.url}/instructor"))
-            expect(station.locator("header")).to_contain_text("sport with")
-            span_m = on_stage(cockpit, "(stage) => stage.glider.spanM")
-        assert (flight.process.returncode, "killed" in flight.output) == (0, False)
-        expect(cockpit.locator("#notice")).to_contain_text("Waiting for the simulator")
-
-        (tmp_path / "again").mkdir()
-        with flying(tmp_path / "again", "first_glide", "--wing", "atlas", port=port):
-            expect(station.locator("header")).to_contain_text("atlas with")
-            wait_for(lambda: on_stage(cockpit, "(stage) => stage.glider.spanM") != span_m)
 
 
 def test_a_port_in_use_is_named_before_anything_starts(tmp_path):

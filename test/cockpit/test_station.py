@@ -1,24 +1,13 @@
 """The instructor's page in Chromium, working a real graph."""
 
-import html
 import math
-from operator import itemgetter
-from pathlib import Path
 
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 from hg_common import topics
 from hg_common.messages import control_of, tick_of
-from hg_sim.messages.landing import OUTCOMES, card_of
-from support import ROOT
 from support.browser import on_stage, opened
-from support.commands import report
-from support.graph import flying
-from support.lessons import SCRIPTED_DAY, recorded
-from support.ptys import BAR_INPUT, PtyDevice
-from support.sockets import free_port
 from support.station import MARKUP, TABLET, choose, next_student, press, slide
 from support.waiting import PATIENCE_S, wait_for
 
@@ -242,69 +231,3 @@ def test_a_page_that_answers_a_ping_late_still_works_its_buttons(browser, url, p
         page.wait_for_function("window.answered", timeout=2000 * PATIENCE_S)
         press(page, "Pause")
         probe.status(lambda now: now["paused"])
-
-
-def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp_path):
-    two_axes = {key: BAR_INPUT[key] for key in ("format", "pitch", "roll")}
-    device = {"name": "bar", "port": str(tmp_path / "bar"), "input": two_axes}
-    (tmp_path / "rig.yaml").write_text(yaml.safe_dump({"devices": [device]}))
-    options = ("first_glide", "--rig", tmp_path / "rig.yaml", "--speed", 4)
-    with (
-        PtyDevice(tmp_path / "bar", b"560,580\r\n") as bar,
-        flying(tmp_path, *options, port=free_port()) as (flight, probe),
-    ):
-        probe.next(topics.CONTROL, lambda joy: control_of(joy).roll > 0.05)
-        probe.status()
-        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
-            expect(page.locator(".devices .ok")).to_contain_text("bar: ")
-            next_student(page, MARKUP, "75")
-            expect(page.get_by_label("Name")).to_be_empty()
-            probe.next(topics.CONTROL, lambda joy: control_of(joy).roll == 0)
-            press(page, "Start")
-            probe.status(lambda now: now["agl_m"] > 3)
-            bar.line = b"0,580\r\n"
-            expect(page.locator(".landings .group")).to_contain_text(f"{MARKUP}: 0 soft of 1")
-            with page.expect_popup() as debrief:
-                page.get_by_role("link", name="Debrief the last flight").click()
-            expect(debrief.value.locator("header li").first).to_contain_text("a crash")
-            expect(debrief.value.locator(".flight h2")).to_contain_text(MARKUP)
-            bar.unplug()
-            expect(page.locator(".devices .error")).to_contain_text("bar: ")
-            expect(page.locator("header .faults")).to_be_in_viewport()
-            press(page, "Reset")
-            press(page, "Start")
-            expect(page.get_by_role("alert")).to_contain_text("not started, since bar is dead")
-            assert probe.fly_on(1)["phase"] == "standing"
-            bar.plug()
-            expect(page.locator("header .faults")).to_be_hidden()
-
-
-def test_a_replay_offers_no_choices(browser, tmp_path):
-    bag = ROOT / "test" / "data" / "format_1" / "bag"
-    with flying(tmp_path, bag, "--loop", port=free_port(), command="replay") as (flight, probe):
-        probe.status()
-        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
-            expect(page.get_by_text("Replay of")).to_be_visible()
-            expect(page.get_by_label("Pilot mass")).to_be_hidden()
-
-
-def test_a_scripted_day_reads_the_same_on_the_card_in_the_list_and_in_the_report(browser, tmp_path):
-    recorded(*(attempt for attempt, _, _ in SCRIPTED_DAY.values()), bag=tmp_path / "day")
-    debrief = report("debrief", "day", "--out", "day.html")
-    attempts = sorted(debrief["flights"] + debrief["failed_launches"], key=itemgetter("start_s"))
-    wanted = [(it["outcome"], [each["text"] for each in it["findings"][:1]]) for it in attempts]
-    assert [outcome for outcome, _ in wanted] == [each[1] for each in SCRIPTED_DAY.values()]
-    replay = "day", "--speed", 8, "--loop"
-    with flying(tmp_path, *replay, port=free_port(), command="replay") as (flight, probe):
-        heard = probe.heard(topics.LANDING_CARDS)
-        wait_for(lambda: len(heard) >= len(wanted))
-        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
-            rows = page.locator(".landings .row-of")
-            expect(rows).to_have_count(len(wanted))
-            listed = rows.all_inner_texts()[::-1]
-    cards = [card_of(each) for each in heard[: len(wanted)]]
-    assert [(card.outcome, [each.text for each in card.findings[:1]]) for card in cards] == wanted
-    page_text = html.unescape(Path("day.html").read_text())
-    for (outcome, first), row, card in zip(wanted, listed, cards, strict=True):
-        assert OUTCOMES[outcome] == card.title in row
-        assert all(text in row and text in page_text for text in first)

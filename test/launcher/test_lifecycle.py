@@ -1,10 +1,8 @@
 """Starting and ending: by itself, by Ctrl-C, and by a death."""
 
-import contextlib
 import os
 import signal
 import time
-from pathlib import Path
 
 import pytest
 from rosbags.highlevel import AnyReader
@@ -68,21 +66,6 @@ def test_ctrl_c_ends_everything(tmp_path, moment):
     assert flight.nodes() == {}
     if moment in ("bag_opened", "flying"):
         assert_is_finished(flight.bag)
-
-
-def thread_names(pid):
-    for path in Path(f"/proc/{pid}/task").glob("*/comm"):
-        with contextlib.suppress(OSError):  # the thread has just ended
-            yield path.read_text()
-
-
-def test_no_node_runs_the_type_lookup_service_that_can_crash_it(tmp_path):
-    with flying(tmp_path, "--air-start", 300) as (flight, probe):
-        probe.status()
-        for pid in (flight.process.pid, *flight.nodes().values()):
-            threads = list(thread_names(pid))
-            assert any(name.startswith("dds.") for name in threads)
-            assert not any(name.startswith("dds.tls") for name in threads)
 
 
 def test_a_node_that_dies_at_the_start_stops_the_rest(tmp_path):

@@ -1,5 +1,6 @@
 """Each node but `flight_model` is killed in turn, in one flight that has been changed live."""
 
+import contextlib
 import os
 import signal
 import urllib.request
@@ -49,6 +50,20 @@ def test_no_node_has_a_port_in_shared_memory_which_a_killed_one_could_leave_half
     mapped = {name: Path(f"/proc/{pid}/maps").read_text() for name, pid in flight.nodes().items()}
     assert "flight_model" in mapped
     assert [name for name, files in mapped.items() if "/fastdds_port" in files] == []
+
+
+def thread_names(pid):
+    for path in Path(f"/proc/{pid}/task").glob("*/comm"):
+        with contextlib.suppress(OSError):  # the thread has just ended
+            yield path.read_text()
+
+
+def test_no_node_runs_the_type_lookup_service_that_can_crash_it(graph):
+    flight, _ = graph
+    for pid in (flight.process.pid, *flight.nodes().values()):
+        threads = list(thread_names(pid))
+        assert any(name.startswith("dds.") for name in threads)
+        assert not any(name.startswith("dds.tls") for name in threads)
 
 
 def test_the_atmosphere_goes_on_with_the_weather_that_was_set(graph):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from hg_common import topics
 from hg_common.messages import vector_of
@@ -20,6 +21,7 @@ def newest_clock(flight):
     return max(re.findall(r"^\d:\d\d", flight.output, re.MULTILINE), default="")
 
 
+@pytest.mark.survey
 def test_it_finds_the_core_and_climbs(tmp_path):
     with Flight(tmp_path, "thermal_centring", "--lockstep", "--duration", 90) as flight:
         with until_ctrl_c(sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:={flight.namespace}"):

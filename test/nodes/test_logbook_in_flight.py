@@ -46,19 +46,8 @@ def test_a_lock_stops_no_flight_and_a_kill_loses_no_finished_attempt(tmp_path):
 
 
 def test_what_a_killed_judge_missed_is_taken_from_the_bag_with_the_changes_marked(tmp_path):
-    options = (
-        "--site",
-        "flat",
-        "--air-start",
-        200,
-        "--student",
-        "Ann",
-        "--speed",
-        20,
-        "--pilot",
-        "manual",
-    )
-    with flying(tmp_path, *options) as (flight, probe):
+    options = "--site", "flat", "--air-start", 60, "--student", "Ann", "--pilot", "manual"
+    with flying(tmp_path, *options, "--speed", 4) as (flight, probe):
         probe.fly_on(2)
         assert probe.set("flight_model", "wind_ms", 2.0).successful
         probe.fly_on(2)

@@ -126,6 +126,8 @@ def test_the_single_numbers_are_the_telemetrys_in_si_units(probe):
         wait_for(lambda: [each[-1].data for each in heard] == pytest.approx(wanted, abs=1e-9))
     finally:
         probe.call("flight/pause", data=False)
+        for topic in topics.NUMBERS:
+            probe.forget(topic)
     assert 'name="hang_pitch"' in probe.latest(topics.ROBOT_DESCRIPTION).data
 
 
@@ -202,6 +204,7 @@ def test_wind_blends_in_while_flying(probe):
     assert (setup["reason"], setup["scenario"]["weather"]["wind_ms"]) == ("weather", 6)
     wind = probe.next(topics.ATMOSPHERE_WIND, lambda each: tick_of(each) > setup["tick"] + 240)
     assert 0 < wind.vector.y < wind.vector.x
+    probe.forget(topics.ATMOSPHERE_WIND)
 
 
 def test_thermals_are_shown_once_the_weather_has_them(probe):

@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.programs import need
 from support.waiting import PATIENCE_S
 
+_PROGRAM = "chromium-headless-shell"  # the same engine, without the cost of a window's own pages
 _FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
@@ -50,10 +51,10 @@ def emulated_headset():
 
 @contextlib.contextmanager
 def chromium():
-    need("chromium")
+    need(_PROGRAM)
     expect.set_options(timeout=1000 * PATIENCE_S)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=shutil.which(_PROGRAM), args=_FLAGS)
         yield browser
         browser.close()
 

@@ -46,15 +46,18 @@ class Probe:
         self._heard = defaultdict(list)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
-        self._closing = False
+        self._closing = threading.Event()
         self._unwanted = []
-        self.node.create_timer(0.02, self._send_held)
-        self._thread = threading.Thread(target=self._spin)
-        self._thread.start()
+        # A timer of the executor would cost ten times as much as a thread.
+        self._threads = [threading.Thread(target=work) for work in (self._spin, self._send_held)]
+        for thread in self._threads:
+            thread.start()
 
     def close(self):
-        self._closing = True
-        self._thread.join()
+        self._closing.set()
+        self._executor.wake()
+        for thread in self._threads:
+            thread.join()
         self._executor.shutdown()
         self.node.destroy_node()
         self._context.shutdown()
@@ -157,16 +160,18 @@ class Probe:
         return future.result()
 
     def _send_held(self):
-        for source, message in list(self.held.items()):
-            self.send(source, **message)
+        while not self._closing.wait(0.02):
+            for source, message in list(self.held.items()):
+                self.send(source, **message)
 
     def _destroy(self, *entities):
         self._unwanted += entities
+        self._executor.wake()
         wait_for(lambda: not self._unwanted)
 
     def _spin(self):
-        while not self._closing:
-            self._executor.spin_once(0.05)
+        while not self._closing.is_set():
+            self._executor.spin_once(0.2)
             while self._unwanted:  # here, so that none is destroyed while it is served
                 entity = self._unwanted.pop()
                 assert self.node.destroy_subscription(entity) or self.node.destroy_publisher(entity)
@@ -183,7 +188,7 @@ def _status(message):
 
 
 class Flight:
-    """`hgsim fly`, recording to `folder`/bag. It has a cockpit if it is given a port."""
+    """`hgsim fly`, by default recording to `folder`/bag. It has a cockpit if it is given a port."""
 
     def __init__(self, folder, *options, port=None, command="fly", shell=()):
         self.url = f"http://127.0.0.1:{port}"
@@ -191,7 +196,7 @@ class Flight:
         self.bag = folder / "bag"
         self._log = folder / "output.txt"
         cockpit = ["--port", str(port)] if port else ["--headless"]
-        record = ["--record", self.bag] if command == "fly" else []
+        record = ["--record", self.bag] if command == "fly" and "--no-record" not in options else []
         words = [*shell, *HGSIM, command, *cockpit, "--namespace", self.namespace, *record]
         environment = os.environ.copy()
         environment.pop("FASTDDS_DEFAULT_PROFILES_FILE", None)  # it has to find that by itself

@@ -11,4 +11,4 @@ def wait_for(condition, what="the condition"):
         if value := condition():
             return value
         assert time.monotonic() < give_up_s, f"gave up waiting for {what}"
-        time.sleep(min(0.005 + 10 * (time.thread_time() - began_s), 0.2))
+        time.sleep(min(0.01 + 20 * (time.thread_time() - began_s), 0.2))

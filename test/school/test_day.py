@@ -1,16 +1,23 @@
-"""A school day at the station: the logbook, the course and the units."""
+"""A school day, with a simulator for each test: the logbook, the course, a rig and a restart."""
+
+import contextlib
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 
+from hg_common import topics
+from hg_common.messages import control_of
 from hg_sim.config.catalogue import COURSES
 from hg_sim.config.school import School, load_school, save_school
 from hg_sim.training.logbook.store import Logbook, logbook_file
-from support.browser import opened
+from support.browser import on_stage, opened
 from support.graph import flying
 from support.logbooks import add_short_final, entry
+from support.ptys import BAR_INPUT, PtyDevice
 from support.sockets import free_port
 from support.station import MARKUP, TABLET, choose, next_student, press
+from support.waiting import wait_for
 
 SMALL_OR_OVERLAPPING = """() => {
     const targets = "a[href], button, .q-field, .q-toggle, .q-slider, hg-map";
@@ -41,7 +48,7 @@ def school():
 def test_a_day_with_a_restart_at_lunch(browser, school, tmp_path):
     for half in ("morning", "afternoon"):
         (tmp_path / half).mkdir()
-    options = "--pilot", "manual", "--speed", 4
+    options = "--pilot", "manual"
     with flying(tmp_path / "morning", *options, port=free_port()) as (flight, probe):
         probe.status()
         with opened(browser, f"{flight.url}/instructor", TABLET) as page:
@@ -100,7 +107,7 @@ def test_a_day_with_a_restart_at_lunch(browser, school, tmp_path):
 
 def test_with_a_damaged_logbook_the_day_goes_on(browser, school, tmp_path):
     logbook_file().write_text("My students\n" * 500)
-    options = "short_final", "--student", "Ann", "--speed", 4
+    options = "short_final", "--student", "Ann"
     with flying(tmp_path, *options, port=free_port()) as (flight, probe):
         probe.status()
         with opened(browser, f"{flight.url}/instructor", TABLET) as page:
@@ -110,3 +117,56 @@ def test_with_a_damaged_logbook_the_day_goes_on(browser, school, tmp_path):
             expect(page.locator(".student")).to_have_text("Bo")
     assert f"hgsim logbook import {flight.bag}" in flight.output
     assert logbook_file().read_text() == "My students\n" * 500
+
+
+def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp_path):
+    two_axes = {key: BAR_INPUT[key] for key in ("format", "pitch", "roll")}
+    device = {"name": "bar", "port": str(tmp_path / "bar"), "input": two_axes}
+    (tmp_path / "rig.yaml").write_text(yaml.safe_dump({"devices": [device]}))
+    options = ("first_glide", "--rig", tmp_path / "rig.yaml")
+    with (
+        PtyDevice(tmp_path / "bar", b"560,580\r\n") as bar,
+        flying(tmp_path, *options, port=free_port()) as (flight, probe),
+    ):
+        probe.next(topics.CONTROL, lambda joy: control_of(joy).roll > 0.05)
+        probe.status()
+        with opened(browser, f"{flight.url}/instructor", TABLET) as page:
+            expect(page.locator(".devices .ok")).to_contain_text("bar: ")
+            next_student(page, MARKUP, "75")
+            expect(page.get_by_label("Name")).to_be_empty()
+            probe.next(topics.CONTROL, lambda joy: control_of(joy).roll == 0)
+            press(page, "Start")
+            probe.status(lambda now: now["agl_m"] > 3)
+            bar.line = b"0,580\r\n"
+            expect(page.locator(".landings .group")).to_contain_text(f"{MARKUP}: 0 soft of 1")
+            with page.expect_popup() as debrief:
+                page.get_by_role("link", name="Debrief the last flight").click()
+            expect(debrief.value.locator("header li").first).to_contain_text("a crash")
+            expect(debrief.value.locator(".flight h2")).to_contain_text(MARKUP)
+            bar.unplug()
+            expect(page.locator(".devices .error")).to_contain_text("bar: ")
+            expect(page.locator("header .faults")).to_be_in_viewport()
+            press(page, "Reset")
+            press(page, "Start")
+            expect(page.get_by_role("alert")).to_contain_text("not started, since bar is dead")
+            assert probe.fly_on(1)["phase"] == "standing"
+            bar.plug()
+            expect(page.locator("header .faults")).to_be_hidden()
+
+
+def test_both_pages_come_back_by_themselves_after_a_restart(browser, tmp_path):
+    port = free_port()
+    with contextlib.ExitStack() as pages:
+        with flying(tmp_path, "--wing", "sport", port=port) as (flight, probe):
+            probe.status()
+            cockpit = pages.enter_context(opened(browser, flight.url))
+            station = pages.enter_context(opened(browser, f"{flight.url}/instructor"))
+            expect(station.locator("header")).to_contain_text("sport with")
+            span_m = on_stage(cockpit, "(stage) => stage.glider.spanM")
+        assert (flight.process.returncode, "killed" in flight.output) == (0, False)
+        expect(cockpit.locator("#notice")).to_contain_text("Waiting for the simulator")
+
+        (tmp_path / "again").mkdir()
+        with flying(tmp_path / "again", "first_glide", "--wing", "atlas", port=port):
+            expect(station.locator("header")).to_contain_text("atlas with")
+            wait_for(lambda: on_stage(cockpit, "(stage) => stage.glider.spanM") != span_m)
