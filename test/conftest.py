@@ -33,14 +33,14 @@ settings.load_profile("seeded")
 
 
 IN_REAL_TIME = {
-    "pages": ("cockpit/", "school/", "recording/test_igc_replay.py"),
+    "pages": ("cockpit/", "school/", "recording/test_igc_replay.py", "nodes/test_recordings.py"),
     "graphs": ("launcher/", "nodes/"),
     "links": ("bridge/", "firmware/"),
 }
 """The tests that wait on the clock, by how their paths start.
 
-Each group takes one worker. A graph costs up to half a core for as long as it runs, so more groups
-with graphs would only slow each other. The links cost little.
+Each group takes one worker, and the first two are of about equal length. A graph costs up to half a
+core for as long as it runs, so more groups with graphs would only slow each other.
 """
 BACKGROUND_NICENESS = 10
 

@@ -15,14 +15,19 @@ from hg_sim.cli import main
 _FORKING = multiprocessing.get_context("forkserver")
 _FORKING.set_forkserver_preload(
     [
+        "ftfy",
         "hg_sim.cli.app",
+        "hg_sim.recording.bags.reader",
+        "hg_sim.recording.bags.writer",
         "hg_sim.sim.simulation",
         "jinja2",
         "matplotlib.backends.backend_agg",
         "matplotlib.backends.backend_svg",
         "matplotlib.figure",
-        "mcap.writer",
+        "pyproj",
         "rasterio",
+        "rich.progress",
+        "rosbags.highlevel",
         "rosbags.typesys.stores.ros2_jazzy",
     ]
 )

@@ -207,7 +207,7 @@ class Flight:
                 stdout=log,
                 stderr=log,
                 env=environment,
-                start_new_session=True,
+                process_group=0,  # in a new session, Linux would ignore the other tests' niceness
             )
 
     def __enter__(self):
