@@ -11,8 +11,7 @@ PIP_INSTALL = -m pip install --quiet --disable-pip-version-check --constraint co
 # .venv-test runs the source as it is; with this in front, the compiled build.
 COMPILED = PYTHONPATH=$(CURDIR)/build/compiled
 # test/conftest.py says which tests stay on one worker.
-WORKERS = 2
-PYTEST = .venv-test/bin/python -P -m pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
+PYTEST = .venv-test/bin/python -P -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 PER_TICK_TESTS = test/test_builds.py test/common test/flight test/sim test/world/air \
 	test/world/terrain/test_grid.py test/release/test_golden_bags.py -k "not both_builds"
 BENCHES ?= stepping latency force load lockstep crowding reactions sweeping debrief school endurance
@@ -24,9 +23,8 @@ fly: .venv/installed
 
 # The tests' emulated headset comes from npm. Without npm they are skipped.
 # Two cores take four workers, since three of them wait on the clock for much of their time.
-test: WORKERS = 4
 test: build/compiled/built $(if $(shell command -v npm),node_modules/installed)
-	$(COMPILED) $(PYTEST) -m "not survey" $(ARGS)
+	$(COMPILED) $(PYTEST) --numprocesses 4 -m "not survey" $(ARGS)
 	$(PYTEST) -m "not survey" $(or $(ARGS),$(PER_TICK_TESTS))
 
 surveys: build/compiled/built

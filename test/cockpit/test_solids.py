@@ -10,6 +10,7 @@ from collections import Counter
 
 import matplotlib.image
 import numpy as np
+import pytest
 
 from hg_sim import Simulation, load_scenario
 from support.browser import on_stage, opened
@@ -90,6 +91,7 @@ def sampled(is_marked, chance):
     ]
 
 
+@pytest.mark.survey
 def test_at_a_thousand_places_the_page_draws_what_can_be_hit(browser, url, begin):
     chance, seen = np.random.default_rng(0), Counter()
     for lesson, views in VIEWS.items():

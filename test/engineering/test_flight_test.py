@@ -25,6 +25,7 @@ def sinking(factor):
     return load_wing("worn.json")
 
 
+@pytest.mark.survey
 def test_every_wing_passes_its_test_card():
     for result in on_every_core(card_result, list(WINGS.entries())):
         assert set(outcomes(result.verdicts).values()) == {"pass", "no reference"}, result

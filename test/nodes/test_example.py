@@ -37,7 +37,7 @@ def test_it_finds_the_core_and_climbs(tmp_path):
 
 
 def test_in_lockstep_a_reset_is_answered_at_once(tmp_path):
-    with flying(tmp_path, "--lockstep", "--air-start", 100) as (_, probe):
+    with flying(tmp_path, "--lockstep", "--air-start", 100, "--no-record") as (_, probe):
         heard = probe.heard(topics.FLIGHT_ODOM)
         probe.next(topics.FLIGHT_ODOM)
         count = len(heard)

@@ -151,6 +151,7 @@ def test_it_centres_a_thermal():
     assert math.dist((east_m, north_m), (-300, 35)) < 10
 
 
+@pytest.mark.survey
 def test_every_lesson_but_the_rotor_is_flown_to_the_field():
     lessons = sorted(SCENARIOS.built_in().keys() - {"lee_rotor", "ground_handling"})  # no flight
     results = dict(zip(lessons, flights({"scenario": name} for name in lessons), strict=True))
@@ -169,6 +170,7 @@ def test_the_rotor_takes_a_wing_down_over_twice_as_fast_as_still_air():
     assert loss_m(6) > 2 * loss_m(0)
 
 
+@pytest.mark.survey
 def test_every_wing_gets_down_from_the_training_hill_despite_its_lift():
     options = {"site": "training_hill", "weather": "breeze", "seconds": 400}
     assert grades(flights(options | {"wing": wing} for wing in WING_NAMES)) == ["soft"] * 11

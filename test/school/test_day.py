@@ -157,7 +157,7 @@ def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp
 def test_both_pages_come_back_by_themselves_after_a_restart(browser, tmp_path):
     port = free_port()
     with contextlib.ExitStack() as pages:
-        with flying(tmp_path, "--wing", "sport", port=port) as (flight, probe):
+        with flying(tmp_path, "--wing", "sport", "--no-record", port=port) as (flight, probe):
             probe.status()
             cockpit = pages.enter_context(opened(browser, flight.url))
             station = pages.enter_context(opened(browser, f"{flight.url}/instructor"))
@@ -167,6 +167,6 @@ def test_both_pages_come_back_by_themselves_after_a_restart(browser, tmp_path):
         expect(cockpit.locator("#notice")).to_contain_text("Waiting for the simulator")
 
         (tmp_path / "again").mkdir()
-        with flying(tmp_path / "again", "first_glide", "--wing", "atlas", port=port):
+        with flying(tmp_path / "again", "first_glide", "--wing", "atlas", "--no-record", port=port):
             expect(station.locator("header")).to_contain_text("atlas with")
             wait_for(lambda: on_stage(cockpit, "(stage) => stage.glider.spanM") != span_m)

@@ -102,6 +102,7 @@ def test_a_file_that_holds_anything_else_is_left_alone(tmp_path, unbroken, edit)
     assert table.read_text() == edit(unbroken)
 
 
+@pytest.mark.survey
 def test_a_cluster_of_two_gives_the_same_file(tmp_path, unbroken):
     table = tmp_path / "sweep.csv"
     with local_cluster(2) as cluster:
@@ -110,6 +111,7 @@ def test_a_cluster_of_two_gives_the_same_file(tmp_path, unbroken):
     assert table.read_text() == unbroken
 
 
+@pytest.mark.survey
 def test_a_cluster_that_is_lost_ends_the_batch_with_advice(tmp_path):
     with local_cluster(1) as cluster:
         batch, _ = begun(tmp_path / "sweep.csv", "--scheduler", cluster.scheduler_address)
