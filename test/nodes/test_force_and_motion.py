@@ -26,7 +26,6 @@ from support.sockets import LOOPBACK, free_port
 from support.waiting import PATIENCE_S, wait_for
 
 (PAD,) = yaml.safe_load((ROOT / "hg_sim/configs/rigs/xbox_pad.yaml").read_text())["devices"]
-ALOFT = "--air-start", 2000, "--pilot", "manual", "--no-record"
 
 
 def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_platform(tmp_path):
@@ -46,7 +45,7 @@ def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_
             count = len(platform.poses)
             wait_for(lambda: len(platform.poses) > count + 10, "the stream to go on")
 
-        options = "--site", "flat", *ALOFT, "--rig", rig
+        options = "--site", "flat", "--air-start", 2000, "--pilot", "manual", "--rig", rig
         with flying(tmp_path, *options) as (flight, probe):
             pad.plug()
             pad.move(1, -0.7)
@@ -89,6 +88,21 @@ def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_
     assert len(let_go) <= np.sum(np.diff(platform.times_s) > 0.1)
 
 
+def test_a_platform_is_ramped_down_for_a_bridge_that_is_killed(tmp_path):
+    with Platform() as platform:
+        rig = write_rig(tmp_path, platform=platform.device)
+        with flying(tmp_path, "--air-start", 2000, "--pilot", "manual", "--rig", rig) as (
+            flight,
+            _,
+        ):
+            wait_for(platform.is_tilted)
+            count = len(platform.poses)
+            os.kill(flight.nodes()["serial_bridge"], signal.SIGKILL)
+            wait_for(lambda: any(pose[0] == 0 for pose in platform.poses[count:]))
+            wait_for(platform.is_tilted)
+    assert platform.faults() == 0
+
+
 def test_software_that_is_started_in_mid_flight_is_ramped_in():
     port = free_port(socket.SOCK_DGRAM)
     device = {"name": "it", "port": f"udp://{LOOPBACK}:{port}", "output": {"profile": "srs"}}
@@ -100,12 +114,25 @@ def test_software_that_is_started_in_mid_flight_is_ramped_in():
     assert platform.poses[0][:2] == (0, 0)
 
 
+def test_a_trackers_datagrams_become_the_heads_pose(tmp_path):
+    port = free_port(socket.SOCK_DGRAM)
+    head = {"port": f"udp-server://:{port}", "input": {"format": "opentrack"}}
+    with (
+        flying(tmp_path, "--rig", write_rig(tmp_path, head=head)) as (_, probe),
+        socket.socket(type=socket.SOCK_DGRAM) as tracker,
+    ):
+        heard, datagram = probe.heard(topics.RIG_HEAD), struct.pack("<6d", 10, 0, 0, 90, 0, 0)
+        wait_for(lambda: tracker.sendto(datagram, (LOOPBACK, port)) and heard)
+    pose = heard[0].pose
+    assert (pose.position.y, pose.orientation.z) == pytest.approx((-0.1, -(0.5**0.5)))
+
+
 def test_a_joy_topic_is_listed_monitored_and_flown_and_its_silence_is_a_loss(tmp_path):
     name = f"joy_{os.getpid()}"
     left_is_positive = {"field": 0, "min": 1, "center": 0, "max": -1}
     settings = {"format": "joystick", "roll": left_is_positive, "run": {"field": 0}}
     rig = write_rig(tmp_path, pad={"port": f"topic://{name}", "input": settings})
-    with flying(tmp_path, *ALOFT, "--rig", rig) as (_, probe):
+    with flying(tmp_path, "--air-start", 2000, "--pilot", "manual", "--rig", rig) as (_, probe):
         publisher = probe.node.create_publisher(Joy, f"/{name}", 10)
         joy = Joy(axes=[0.25, 0.0, 1.0], buttons=[0])  # as joy_node's, with a trigger at rest
         repeating = probe.node.create_timer(0.05, lambda: publisher.publish(joy))
@@ -115,8 +142,8 @@ def test_a_joy_topic_is_listed_monitored_and_flown_and_its_silence_is_a_loss(tmp
         wait_for(
             lambda: f"topic://{name}" in [it["port"] for it in report("rig", "ports")["ports"]]
         )
-        fields = wait_for(lambda: report("rig", "monitor", rig)["devices"][0]["fields"])
-        assert fields == {"0": 0.25, "1": 0, "2": 1, "button_0": 0}
+        (seen,) = report("rig", "monitor", rig)["devices"]
+        assert seen["fields"] == {"0": 0.25, "1": 0, "2": 1, "button_0": 0}
 
         repeating.cancel()
         probe.status(lambda now: now["source"] == "neutral")
@@ -148,35 +175,4 @@ def test_the_ground_check_moves_an_axis_only_after_asking(tmp_path, answers, sta
         (-3, 3) if answers else (0, 0), abs=0.2
     )
     assert np.argmin(rolls_deg) <= np.argmax(rolls_deg)  # inverted, so first to the left
-    assert platform.faults() == 0
-
-
-@pytest.fixture(scope="module")
-def seat(tmp_path_factory):
-    """A flight on a platform, with a port for a head tracker."""
-    folder, port = tmp_path_factory.mktemp("seat"), free_port(socket.SOCK_DGRAM)
-    head = {"port": f"udp-server://:{port}", "input": {"format": "opentrack"}}
-    with Platform() as platform:
-        rig = write_rig(folder, platform=platform.device, head=head)
-        with flying(folder, *ALOFT, "--rig", rig) as (flight, probe):
-            yield flight, probe, platform, port
-
-
-def test_a_trackers_datagrams_become_the_heads_pose(seat):
-    _, probe, _, port = seat
-    with socket.socket(type=socket.SOCK_DGRAM) as tracker:
-        heard, datagram = probe.heard(topics.RIG_HEAD), struct.pack("<6d", 10, 0, 0, 90, 0, 0)
-        wait_for(lambda: tracker.sendto(datagram, (LOOPBACK, port)) and heard)
-    pose = heard[0].pose
-    assert (pose.position.y, pose.orientation.z) == pytest.approx((-0.1, -(0.5**0.5)))
-
-
-def test_a_platform_is_ramped_down_for_a_bridge_that_is_killed(seat):
-    flight, _, platform, _ = seat
-    wait_for(platform.is_tilted)
-    count = len(platform.poses)
-    os.kill(flight.nodes()["serial_bridge"], signal.SIGKILL)
-    wait_for(lambda: any(pose[0] == 0 for pose in platform.poses[count:]))
-    wait_for(platform.is_tilted)
-    flight.stop()
     assert platform.faults() == 0
