@@ -1,4 +1,4 @@
-"""What compiling could change, and must not. `make test` runs these on both builds."""
+"""What compiling could change, and must not. `make test` runs all but the first on both builds."""
 
 import copy
 import json

@@ -21,11 +21,15 @@ from support.waiting import PATIENCE_S, wait_for
 
 @pytest.fixture
 def graph(tmp_path):
-    """Its fan is running."""
+    """Its fan is running.
+
+    Linux wakes a stopped orphan only if a process of another session adopts it. In a container,
+    process 1 may be in the session of the tests.
+    """
     rig = write_rig(tmp_path, fan={"output": FAN_OUTPUT})
     with (
         PtyDevice(tmp_path / "fan") as fan,
-        flying(tmp_path, "--air-start", 3000, "--rig", rig) as (flight, probe),
+        flying(tmp_path, "--air-start", 3000, "--rig", rig, own_session=True) as (flight, probe),
     ):
         wait_for(lambda: fan.last_line().startswith("F") and "km/h" in flight.output)
         yield flight, probe, fan

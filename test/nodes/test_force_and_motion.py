@@ -26,6 +26,7 @@ from support.sockets import LOOPBACK, free_port
 from support.waiting import PATIENCE_S, wait_for
 
 (PAD,) = yaml.safe_load((ROOT / "hg_sim/configs/rigs/xbox_pad.yaml").read_text())["devices"]
+ALOFT = "--air-start", 2000, "--pilot", "manual", "--no-record"
 
 
 def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_platform(tmp_path):
@@ -45,7 +46,7 @@ def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_
             count = len(platform.poses)
             wait_for(lambda: len(platform.poses) > count + 10, "the stream to go on")
 
-        options = "--site", "flat", "--air-start", 2000, "--pilot", "manual", "--rig", rig
+        options = "--site", "flat", *ALOFT, "--rig", rig
         with flying(tmp_path, *options) as (flight, probe):
             pad.plug()
             pad.move(1, -0.7)
@@ -91,10 +92,7 @@ def test_a_joystick_flies_and_no_pause_reset_loss_or_end_jerks_the_motor_or_the_
 def test_a_platform_is_ramped_down_for_a_bridge_that_is_killed(tmp_path):
     with Platform() as platform:
         rig = write_rig(tmp_path, platform=platform.device)
-        with flying(tmp_path, "--air-start", 2000, "--pilot", "manual", "--rig", rig) as (
-            flight,
-            _,
-        ):
+        with flying(tmp_path, *ALOFT, "--rig", rig) as (flight, _):
             wait_for(platform.is_tilted)
             count = len(platform.poses)
             os.kill(flight.nodes()["serial_bridge"], signal.SIGKILL)
@@ -118,7 +116,7 @@ def test_a_trackers_datagrams_become_the_heads_pose(tmp_path):
     port = free_port(socket.SOCK_DGRAM)
     head = {"port": f"udp-server://:{port}", "input": {"format": "opentrack"}}
     with (
-        flying(tmp_path, "--rig", write_rig(tmp_path, head=head)) as (_, probe),
+        flying(tmp_path, "--no-record", "--rig", write_rig(tmp_path, head=head)) as (_, probe),
         socket.socket(type=socket.SOCK_DGRAM) as tracker,
     ):
         heard, datagram = probe.heard(topics.RIG_HEAD), struct.pack("<6d", 10, 0, 0, 90, 0, 0)
@@ -132,7 +130,7 @@ def test_a_joy_topic_is_listed_monitored_and_flown_and_its_silence_is_a_loss(tmp
     left_is_positive = {"field": 0, "min": 1, "center": 0, "max": -1}
     settings = {"format": "joystick", "roll": left_is_positive, "run": {"field": 0}}
     rig = write_rig(tmp_path, pad={"port": f"topic://{name}", "input": settings})
-    with flying(tmp_path, "--air-start", 2000, "--pilot", "manual", "--rig", rig) as (_, probe):
+    with flying(tmp_path, *ALOFT, "--rig", rig) as (_, probe):
         publisher = probe.node.create_publisher(Joy, f"/{name}", 10)
         joy = Joy(axes=[0.25, 0.0, 1.0], buttons=[0])  # as joy_node's, with a trigger at rest
         repeating = probe.node.create_timer(0.05, lambda: publisher.publish(joy))
@@ -142,7 +140,7 @@ def test_a_joy_topic_is_listed_monitored_and_flown_and_its_silence_is_a_loss(tmp
         wait_for(
             lambda: f"topic://{name}" in [it["port"] for it in report("rig", "ports")["ports"]]
         )
-        (seen,) = report("rig", "monitor", rig)["devices"]
+        (seen,) = report("rig", "monitor", rig, "--duration", 4)["devices"]
         assert seen["fields"] == {"0": 0.25, "1": 0, "2": 1, "button_0": 0}
 
         repeating.cancel()

@@ -190,7 +190,7 @@ def _status(message):
 class Flight:
     """`hgsim fly`, by default recording to `folder`/bag. It has a cockpit if it is given a port."""
 
-    def __init__(self, folder, *options, port=None, command="fly", shell=()):
+    def __init__(self, folder, *options, port=None, command="fly", shell=(), own_session=False):
         self.url = f"http://127.0.0.1:{port}"
         self.namespace = f"/test_{os.getpid()}_{next(_numbers)}"
         self.bag = folder / "bag"
@@ -207,7 +207,8 @@ class Flight:
                 stdout=log,
                 stderr=log,
                 env=environment,
-                process_group=0,  # in a new session, Linux would ignore the other tests' niceness
+                # Linux heeds the other tests' niceness only within one session.
+                **({"start_new_session": True} if own_session else {"process_group": 0}),
             )
 
     def __enter__(self):
