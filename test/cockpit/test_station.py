@@ -96,8 +96,7 @@ def test_the_assist_waits_for_reset_and_shows_on_both_pages(browser, url, statio
 
 
 def test_both_pages_warn_of_the_bank_and_show_the_crash(browser, url, station, probe, begin):
-    begin("spot_landing")
-    probe.call(topics.PAUSE_SERVICE, True)
+    begin("spot_landing", paused=True)
     with opened(browser, url) as cockpit:
         warnings = station.locator(".warnings"), cockpit.get_by_role("alert")
         expect(cockpit.locator("#notice")).to_have_text("Paused")

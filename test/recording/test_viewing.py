@@ -98,8 +98,8 @@ def test_no_stamp_is_0_which_tools_take_for_none(topics):
     assert 0 < min(map(stamp_s, stamped)) < max(map(stamp_s, stamped)) == 12
 
 
-def sensed(folder, seed=0, duration_s=60, **errors):
-    flight = {"site": "flat", "air_start": 300, "duration": duration_s, "seed": seed}
+def sensed(folder, seed=0, **errors):
+    flight = {"site": "flat", "air_start": 300, "duration": 60, "seed": seed}
     recorded(flight | {"changes": {"sensors": errors or None}}, bag=folder)
     found = messages_in(folder)
     return found["/hg/flight/imu"], found["/hg/flight/fix"]
@@ -128,10 +128,9 @@ def test_the_sensors_errors_are_seeded_and_match_their_covariances(tmp_path):
         )
     assert (imu.orientation_covariance[0], fix.position_covariance_type) == (-1, 2)
     assert not exact[0][0].linear_acceleration_covariance.any()
-    again, other = (readings(*sensed(tmp_path / str(seed), seed, 5, **NOISY))[0] for seed in (0, 1))
-    first_seconds = readings(*noisy)[0][:300]
-    assert np.array_equal(again, first_seconds)
-    assert not np.allclose(other, first_seconds, atol=0.1)
+    again, other = sensed(tmp_path / "again", **NOISY), sensed(tmp_path / "other", 1, **NOISY)
+    assert np.array_equal(readings(*again)[0], readings(*noisy)[0])
+    assert not np.allclose(readings(*other)[0], readings(*noisy)[0], atol=0.1)
 
     errors = {"gyro_bias_rads": 0.01, "gps_dropout_share": 0.5, "imu_dropout_share": 0.2}
     imus, fixes = sensed(tmp_path / "biased", **errors)

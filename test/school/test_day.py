@@ -3,7 +3,6 @@
 import contextlib
 
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 from hg_common import topics
@@ -15,6 +14,7 @@ from support.browser import on_stage, opened
 from support.graph import flying
 from support.logbooks import add_short_final, entry
 from support.ptys import BAR_INPUT, PtyDevice
+from support.rigs import write_rig
 from support.sockets import free_port
 from support.station import MARKUP, TABLET, choose, next_student, press
 from support.waiting import wait_for
@@ -121,9 +121,7 @@ def test_with_a_damaged_logbook_the_day_goes_on(browser, school, tmp_path):
 
 def test_a_student_on_a_two_axis_bar_is_centred_launched_and_listed(browser, tmp_path):
     two_axes = {key: BAR_INPUT[key] for key in ("format", "pitch", "roll")}
-    device = {"name": "bar", "port": str(tmp_path / "bar"), "input": two_axes}
-    (tmp_path / "rig.yaml").write_text(yaml.safe_dump({"devices": [device]}))
-    options = ("first_glide", "--rig", tmp_path / "rig.yaml")
+    options = "first_glide", "--rig", write_rig(tmp_path, bar={"input": two_axes})
     with (
         PtyDevice(tmp_path / "bar", b"560,580\r\n") as bar,
         flying(tmp_path, *options, port=free_port()) as (flight, probe),

@@ -48,7 +48,7 @@ class Probe:
         self._executor.add_node(self.node)
         self._closing = threading.Event()
         self._unwanted = []
-        # A timer of the executor would cost ten times as much as a thread.
+        # With a timer in place of the second thread, the executor would wake 50 times a second.
         self._threads = [threading.Thread(target=work) for work in (self._spin, self._send_held)]
         for thread in self._threads:
             thread.start()

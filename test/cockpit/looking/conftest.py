@@ -7,9 +7,7 @@ import pytest
 from hg_common import topics
 from hg_common.rotations import about_x, about_z, rotate
 from hg_sim import Simulation, load_scenario
-from support.looking import (
-    LESSON,
-)
+from support.looking import LESSON
 
 
 @pytest.fixture
