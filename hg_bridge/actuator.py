@@ -32,6 +32,7 @@ class Actuator:
         self._period_s = period_s
         self._controls = controls
         self._stepped_s = -math.inf
+        self._repeats_pose = False
         self._pose_file = pose_file
         if pose_file:
             pose_file.touch()
@@ -43,6 +44,14 @@ class Actuator:
     def is_at_rest(self) -> bool:
         return self._limiter.is_at_rest
 
+    def begin(self) -> None:
+        """Ramp in again for a new connection, since the old one ended with the safe line.
+
+        The first line repeats the last pose, in case the bridge or the port failed to send it.
+        """
+        self._limiter.start_from(self._limiter.pose, 0.0)
+        self._repeats_pose = True
+
     def limited(self, sample: FlightSample | None, now_s: float, *, running: bool) -> FlightSample:
         """Call this once for each line. A late line makes no larger step than a punctual one."""
         silent_s, self._stepped_s = now_s - self._stepped_s, now_s
@@ -52,7 +61,8 @@ class Actuator:
         sample = sample or FlightSample()
         # The force belongs to the input that is flown. It would drive any other bar to its stop.
         pushes = sample.source == RIG or not self._controls.has_bar
-        dt_s = clamp(silent_s, 0.0, min(self._period_s, _LONGEST_STEP_S))
+        longest_s = 0.0 if self._repeats_pose else min(self._period_s, _LONGEST_STEP_S)
+        dt_s, self._repeats_pose = clamp(silent_s, 0.0, longest_s), False
         sample = self._limiter.step(sample, dt_s, moves=moves, pushes=pushes)
         if self._pose_file:
             with contextlib.suppress(OSError), self._pose_file.open("r+b") as file:

@@ -92,6 +92,8 @@ class Sender:
         self.outbox.clear()
         self.send_on_open()
         self._splitter = LineSplitter()
+        if self._actuator:
+            self._actuator.begin()
 
     def send_on_open(self) -> None:
         self.outbox.add(self._on_open_lines)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,9 +14,11 @@ from hg_bridge.controls import RigControls
 from hg_bridge.limiter import Gains, Limiter, Limits
 from hg_bridge.protocols.sample import FlightSample
 from hg_bridge.rig import Output, Rig
+from hg_bridge.sender import Sender
 from hg_common.errors import InputError
 from hg_common.units import GRAVITY_MS2
 from support.motor import let_go
+from support.rigs import SteadyFlight
 from support.streams import SAMPLE
 
 DT_S = 1 / 60
@@ -122,6 +125,31 @@ def test_after_a_gap_in_the_lines_it_goes_on_from_where_the_device_will_be(gap_s
     after = actuator.limited(SAMPLE, 4 + gap_s, running=True)
     assert after.bank_deg == pytest.approx(bank_deg, abs=0.3)
     assert after.bar_force_n == pytest.approx(9 if gap_s < 0.25 else 0, abs=0.1)
+
+
+@pytest.mark.parametrize("is_new_process", [False, True])
+def test_a_new_connection_first_repeats_the_last_pose_and_has_no_force(tmp_path, is_new_process):
+    output = {"profile": "template", "line": "{bar_force_n} {bank_deg}", "safe": "0 0"}
+    device = {"name": "it", "port": "/dev/null", "output": output | {"limits": {"force_n": 40}}}
+    rig, port = Rig.parse({"devices": [device]}), SimpleNamespace(has_peer=True, has_backlog=False)
+
+    def new_sender():
+        controls = RigControls(rig, print, print)
+        return Sender(rig.devices[0], SteadyFlight(), controls, tmp_path / "it.pose")
+
+    def sent_at(now_s):
+        lines = []
+        sender.queue(now_s, port)
+        sender.outbox.drain(lambda line: lines.append(line) or len(line))
+        return [float(word) for word in lines[0].split()]
+
+    sender = new_sender()
+    force_n, bank_deg = [sent_at(step * DT_S) for step in range(241)][-1]
+    assert (force_n, bank_deg) == pytest.approx((9, 15))
+    sender = new_sender() if is_new_process else sender
+    sender.begin()
+    assert sent_at(4.05) == [0, bank_deg]
+    assert sent_at(4.1)[0] > 0
 
 
 def test_a_released_rig_with_condors_datagram_on_a_cable_still_opens():
