@@ -23,7 +23,7 @@ if __name__ == "__main__":
     lessons = list(load_course("beginner").scenarios()) * ROUNDS
     shutil.rmtree(KEPT, ignore_errors=True)
     KEPT.mkdir(parents=True)
-    print(f"  The bag, the logbook and the output stay in {KEPT}", flush=True)
+    print(f"  The bag, the logbook, the output and every force and pose stay in {KEPT}", flush=True)
     os.environ["XDG_DATA_HOME"] = str(KEPT)  # not the user's logbook
     result = soak(KEPT, 60 * minutes, lessons, VICTIMS)
     print(

@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from typing import NamedTuple
 
+import numpy as np
 from mcap.reader import make_reader
 from playwright.sync_api import expect
 
@@ -64,6 +65,9 @@ def soak(folder, duration_s, lessons, victims):
         options = lessons[0], "--rig", rig
         flight, probe = stack.enter_context(flying(folder, *options, port=free_port()))
         probe.status()
+        # Hours of these messages would make Python's garbage collector stop this process for
+        # seconds, and the motor and the platform would miss datagrams.
+        probe.forget(topics.FLIGHT_STATUS)
         browser = stack.enter_context(chromium())
         for number, lesson in enumerate(lessons):
             end_s = time.monotonic() + lesson_s
@@ -79,6 +83,8 @@ def soak(folder, duration_s, lessons, victims):
                 expect(page.locator("#notice")).not_to_contain_text("Waiting for the simulator")
         slipped_s = float(probe.health("flight_model").values["slipped_s"])
 
+    np.savez(folder / "motor.npz", times_s=motor.times_s, forces_n=motor.forces_n)
+    np.savez(folder / "platform.npz", times_s=platform.times_s, poses=platform.poses)
     ticks, delays_s = _delays_s(flight)
     comparison = report("refly", flight.bag)
     attempts, attempts_missing = _attempts_and_missing(flight.bag)
