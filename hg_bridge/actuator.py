@@ -45,12 +45,16 @@ class Actuator:
         return self._limiter.is_at_rest
 
     def begin(self) -> None:
-        """Ramp in again for a new connection, since the old one ended with the safe line.
+        """Ramp in again for a new connection, whose motor may have let go.
 
-        The first line repeats the last pose, in case the bridge or the port failed to send it.
+        The first line takes no step, in case the bridge or the port failed to send the last one.
         """
         self._limiter.start_from(self._limiter.pose, 0.0)
         self._repeats_pose = True
+
+    def start_from_rest(self) -> None:
+        """Call this when the device is sent its safe line before it has been ramped down."""
+        self._limiter.start_from(self._limiter.pose, math.inf)
 
     def limited(self, sample: FlightSample | None, now_s: float, *, running: bool) -> FlightSample:
         """Call this once for each line. A late line makes no larger step than a punctual one."""

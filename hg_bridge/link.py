@@ -145,6 +145,7 @@ class Link(threading.Thread):
             self._queue_extra_lines()
             if self._has_peer:
                 sender.outbox.drain(port.write)
+                self._update_peer(port)  # a write can lose one client, and the next read gain one
             else:
                 sender.outbox.clear()
 

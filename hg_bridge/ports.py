@@ -57,6 +57,11 @@ class Port(ABC):
         return True
 
     @property
+    def peer_address(self) -> object:
+        """Where datagrams go. It changes when a server hears from another sender."""
+        return None
+
+    @property
     def has_backlog(self) -> bool:
         """Whether a driver holds lines that the device is not taking."""
         return False
@@ -229,6 +234,10 @@ class _Udp(StreamPort):
     @property
     def has_peer(self) -> bool:
         return self._peer is not None
+
+    @property
+    def peer_address(self) -> object:
+        return self._peer
 
     @property
     def is_refused(self) -> bool:

@@ -78,6 +78,7 @@ class Sender:
         self._due_s = [0.0] * len(self._periods_s)
         self._run_state: RunState = "dead"
         self._splitter = LineSplitter()
+        self._peer_address: object = None
         self._actuator = None
         if output and self._profile.moved_axes:
             self._actuator = Actuator(output, self._periods_s[0], controls, pose_file)
@@ -107,6 +108,9 @@ class Sender:
         return min((due_s - now_s for due_s in self._due_s), default=1.0)
 
     def queue(self, now_s: float, port: Port, *, may_move: bool = True) -> None:
+        if self._actuator and port.peer_address != self._peer_address:
+            self._peer_address = port.peer_address
+            self._actuator.begin()
         run_state = self._flight.run_state(now_s) if may_move or not self._actuator else "dead"
         if run_state != self._run_state:  # send at once, so that a fan stops without delay
             if self._run_state == "running" and self._safe_lines and not self.is_moving:
@@ -142,6 +146,8 @@ class Sender:
             self.outbox.clear()
             port.make_room(closing=closing)
             self.outbox.add(self._safe_lines)  # a spare copy, which may run into a cut line
+            if self._actuator and self._safe_lines:
+                self._actuator.start_from_rest()
 
     def _lines(self, stream: SentenceStream, sample: FlightSample | None) -> list[bytes]:
         if stream.safe is not None and (sample is None or self._run_state != "running"):

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -127,11 +127,12 @@ def test_after_a_gap_in_the_lines_it_goes_on_from_where_the_device_will_be(gap_s
     assert after.bar_force_n == pytest.approx(9 if gap_s < 0.25 else 0, abs=0.1)
 
 
-@pytest.mark.parametrize("is_new_process", [False, True])
-def test_a_new_connection_first_repeats_the_last_pose_and_has_no_force(tmp_path, is_new_process):
+@pytest.mark.parametrize("event", ["new connection", "new process", "new address", "stall"])
+def test_it_ramps_in_again_for_a_device_that_may_have_let_go(tmp_path, event):
     output = {"profile": "template", "line": "{bar_force_n} {bank_deg}", "safe": "0 0"}
     device = {"name": "it", "port": "/dev/null", "output": output | {"limits": {"force_n": 40}}}
-    rig, port = Rig.parse({"devices": [device]}), SimpleNamespace(has_peer=True, has_backlog=False)
+    rig = Rig.parse({"devices": [device]})
+    port = Mock(has_peer=True, has_backlog=False, peer_address=None)
 
     def new_sender():
         controls = RigControls(rig, print, print)
@@ -144,12 +145,19 @@ def test_a_new_connection_first_repeats_the_last_pose_and_has_no_force(tmp_path,
         return [float(word) for word in lines[0].split()]
 
     sender = new_sender()
-    force_n, bank_deg = [sent_at(step * DT_S) for step in range(241)][-1]
-    assert (force_n, bank_deg) == pytest.approx((9, 15))
-    sender = new_sender() if is_new_process else sender
-    sender.begin()
-    assert sent_at(4.05) == [0, bank_deg]
-    assert sent_at(4.1)[0] > 0
+    assert [sent_at(step * DT_S) for step in range(241)][-1] == [9, 15]
+    if event == "stall":
+        sender.queue(4.02, port)
+        sender.outbox.drain(lambda _: 0)
+    elif event == "new address":
+        port.peer_address = "another"
+    else:
+        sender = new_sender() if event == "new process" else sender
+        sender.begin()
+    sent = np.array([sent_at(4.05 + step * DT_S) for step in range(300)])
+    assert list(sent[0]) == [0, 0 if event == "stall" else 15]
+    assert np.abs(np.diff(sent, axis=0)).max() < 0.2
+    assert list(sent[-1]) == [9, 15]
 
 
 def test_a_released_rig_with_condors_datagram_on_a_cable_still_opens():
