@@ -58,6 +58,7 @@ def soak(folder, duration_s, lessons, victims):
     fates = itertools.cycle(itertools.product(victims, (signal.SIGKILL, signal.SIGSTOP)))
     dice, usages, peaks, lesson_s = random.Random(1), [], [], duration_s / len(lessons)
     with ExitStack() as stack:
+        stack.callback(lambda: _save(folder, motor, platform))
         motor, platform = stack.enter_context(Motor()), stack.enter_context(Platform())
         faults = [word for fault in FAULTS for word in ("--fault", fault)]
         stack.enter_context(emulating(full_rig(folder), *faults))
@@ -83,8 +84,6 @@ def soak(folder, duration_s, lessons, victims):
                 expect(page.locator("#notice")).not_to_contain_text("Waiting for the simulator")
         slipped_s = float(probe.health("flight_model").values["slipped_s"])
 
-    np.savez(folder / "motor.npz", times_s=motor.times_s, forces_n=motor.forces_n)
-    np.savez(folder / "platform.npz", times_s=platform.times_s, poses=platform.poses)
     ticks, delays_s = _delays_s(flight)
     comparison = report("refly", flight.bag)
     attempts, attempts_missing = _attempts_and_missing(flight.bag)
@@ -105,6 +104,11 @@ def soak(folder, duration_s, lessons, victims):
         memory_growth=usages[last].allocated_mb / usages[middle].allocated_mb - 1,
         descriptor_growth=peaks[last] - peaks[middle],
     )
+
+
+def _save(folder, motor, platform):
+    np.savez(folder / "motor.npz", times_s=motor.times_s, forces_n=motor.forces_n)
+    np.savez(folder / "platform.npz", times_s=platform.times_s, poses=platform.poses)
 
 
 def _begin(probe, lesson, number):
