@@ -47,20 +47,24 @@ class Actuator:
     def begin(self) -> None:
         """Ramp in again for a new connection, whose motor may have let go.
 
-        The first line takes no step, in case the bridge or the port failed to send the last one.
+        The first line repeats the last pose, in case the bridge or the port failed to send it.
         """
         self._limiter.start_from(self._limiter.pose, 0.0)
         self._repeats_pose = True
 
     def start_from_rest(self) -> None:
-        """Call this when the device is sent its safe line before it has been ramped down."""
+        """Call this when the device has come to rest without having been ramped down."""
         self._limiter.start_from(self._limiter.pose, math.inf)
+
+    def resting_s(self, now_s: float) -> float:
+        """How long ago the device timed out for want of a line. Until then it is negative."""
+        return now_s - self._stepped_s - self._period_s - TIME_OUT_S
 
     def limited(self, sample: FlightSample | None, now_s: float, *, running: bool) -> FlightSample:
         """Call this once for each line. A late line makes no larger step than a punctual one."""
-        silent_s, self._stepped_s = now_s - self._stepped_s, now_s
-        if (resting_s := silent_s - self._period_s - TIME_OUT_S) > 0.0:
+        if (resting_s := self.resting_s(now_s)) > 0.0:
             self._limiter.start_from(self._limiter.pose, resting_s)
+        silent_s, self._stepped_s = now_s - self._stepped_s, now_s
         moves = running and sample is not None and not self._controls.has_lost_a_bar(now_s)
         sample = sample or FlightSample()
         # The force belongs to the input that is flown. It would drive any other bar to its stop.

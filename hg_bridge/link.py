@@ -50,6 +50,7 @@ class Link(threading.Thread):
         self._stopping = threading.Event()
         self._port_fault = ""
         self._has_peer = self._is_refused = False
+        self._peer_address: object = None
         self._opened_s = math.inf
         self._openings = 0
         self._at_rest_by_s = math.inf
@@ -75,6 +76,7 @@ class Link(threading.Thread):
                 self._port_fault = str(error)
             except Exception as error:  # noqa: BLE001 (a dead thread would look like a working link)
                 self._port_fault = f"hg_sim failed on this device, and is retrying: {error!r}"
+                self._sender.on_safe_lines_sent()  # the port was sound, so they have arrived
             self._stopping.wait(RETRY_S)
 
     def report(self, now_s: float) -> Report:
@@ -145,8 +147,8 @@ class Link(threading.Thread):
             self._queue_extra_lines()
             if self._has_peer:
                 sender.outbox.drain(port.write)
-                self._update_peer(port)  # a write can lose one client, and the next read gain one
-            else:
+                self._update_peer(port)  # a write can lose the client, and the next read gain one
+            if not self._has_peer:
                 sender.outbox.clear()
 
     def _close(self, port: Port) -> None:
@@ -165,7 +167,9 @@ class Link(threading.Thread):
             self._sender.begin()
             if self.receiver:
                 self.receiver.begin()
-        self._has_peer = port.has_peer
+        elif self._has_peer and port.peer_address != self._peer_address:
+            self._sender.start_from_rest()  # a device with a new address has been restarted
+        self._has_peer, self._peer_address = port.has_peer, port.peer_address
 
 
 def stop_all(links: list[Link], wait: Callable[[float], None] = time.sleep) -> None:

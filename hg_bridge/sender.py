@@ -78,7 +78,6 @@ class Sender:
         self._due_s = [0.0] * len(self._periods_s)
         self._run_state: RunState = "dead"
         self._splitter = LineSplitter()
-        self._peer_address: object = None
         self._actuator = None
         if output and self._profile.moved_axes:
             self._actuator = Actuator(output, self._periods_s[0], controls, pose_file)
@@ -96,6 +95,15 @@ class Sender:
         if self._actuator:
             self._actuator.begin()
 
+    def start_from_rest(self) -> None:
+        if self._actuator:
+            self._actuator.start_from_rest()
+
+    def on_safe_lines_sent(self) -> None:
+        """A safe line brings its device to rest at once, so the stream must ramp in again."""
+        if self._safe_lines:
+            self.start_from_rest()
+
     def send_on_open(self) -> None:
         self.outbox.add(self._on_open_lines)
 
@@ -108,9 +116,6 @@ class Sender:
         return min((due_s - now_s for due_s in self._due_s), default=1.0)
 
     def queue(self, now_s: float, port: Port, *, may_move: bool = True) -> None:
-        if self._actuator and port.peer_address != self._peer_address:
-            self._peer_address = port.peer_address
-            self._actuator.begin()
         run_state = self._flight.run_state(now_s) if may_move or not self._actuator else "dead"
         if run_state != self._run_state:  # send at once, so that a fan stops without delay
             if self._run_state == "running" and self._safe_lines and not self.is_moving:
@@ -126,7 +131,9 @@ class Sender:
             stream = self._profile.streams[index]
             if not self._actuator:
                 self.outbox.add(self._lines(stream, sample))
-            elif self.outbox.stalled and self._safe_lines:
+            elif self._safe_lines and (
+                self.outbox.stalled or (port.has_backlog and self._actuator.resting_s(now_s) > 0.0)
+            ):
                 self._discard_backlog(port, closing=False)
             elif port.has_peer and not (self.outbox or port.has_backlog):  # none may be dropped
                 limited = self._actuator.limited(sample, now_s, running=run_state == "running")
@@ -145,9 +152,9 @@ class Sender:
         if self.outbox.stalled or port.has_backlog:
             self.outbox.clear()
             port.make_room(closing=closing)
-            self.outbox.add(self._safe_lines)  # a spare copy, which may run into a cut line
-            if self._actuator and self._safe_lines:
-                self._actuator.start_from_rest()
+            # A line may have been cut. With no line feed, its "12" and a safe "0" would read "120".
+            self.outbox.add([b"\n" + line for line in self._safe_lines])
+            self.on_safe_lines_sent()
 
     def _lines(self, stream: SentenceStream, sample: FlightSample | None) -> list[bytes]:
         if stream.safe is not None and (sample is None or self._run_state != "running"):

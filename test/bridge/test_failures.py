@@ -283,7 +283,7 @@ def test_closing_a_stalled_serial_port_discards_its_backlog_and_ends_on_the_safe
     heard = b"".join(iter(fan.read, None))
     fan.unplug()
     assert heard.endswith(b"\nF0\n")
-    assert len(heard) <= 4096 + 2 * len(b"F0\n") < 395 * sent  # 4 kB are the device's own buffer
+    assert len(heard) <= 4096 + len(b"\nF0\nF0\n") < 395 * sent  # 4 kB are the device's own buffer
 
 
 def test_closing_a_stalled_tcp_port_ends_on_the_safe_line():

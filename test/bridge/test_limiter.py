@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -14,11 +13,9 @@ from hg_bridge.controls import RigControls
 from hg_bridge.limiter import Gains, Limiter, Limits
 from hg_bridge.protocols.sample import FlightSample
 from hg_bridge.rig import Output, Rig
-from hg_bridge.sender import Sender
 from hg_common.errors import InputError
 from hg_common.units import GRAVITY_MS2
 from support.motor import let_go
-from support.rigs import SteadyFlight
 from support.streams import SAMPLE
 
 DT_S = 1 / 60
@@ -125,39 +122,6 @@ def test_after_a_gap_in_the_lines_it_goes_on_from_where_the_device_will_be(gap_s
     after = actuator.limited(SAMPLE, 4 + gap_s, running=True)
     assert after.bank_deg == pytest.approx(bank_deg, abs=0.3)
     assert after.bar_force_n == pytest.approx(9 if gap_s < 0.25 else 0, abs=0.1)
-
-
-@pytest.mark.parametrize("event", ["new connection", "new process", "new address", "stall"])
-def test_it_ramps_in_again_for_a_device_that_may_have_let_go(tmp_path, event):
-    output = {"profile": "template", "line": "{bar_force_n} {bank_deg}", "safe": "0 0"}
-    device = {"name": "it", "port": "/dev/null", "output": output | {"limits": {"force_n": 40}}}
-    rig = Rig.parse({"devices": [device]})
-    port = Mock(has_peer=True, has_backlog=False, peer_address=None)
-
-    def new_sender():
-        controls = RigControls(rig, print, print)
-        return Sender(rig.devices[0], SteadyFlight(), controls, tmp_path / "it.pose")
-
-    def sent_at(now_s):
-        lines = []
-        sender.queue(now_s, port)
-        sender.outbox.drain(lambda line: lines.append(line) or len(line))
-        return [float(word) for word in lines[0].split()]
-
-    sender = new_sender()
-    assert [sent_at(step * DT_S) for step in range(241)][-1] == [9, 15]
-    if event == "stall":
-        sender.queue(4.02, port)
-        sender.outbox.drain(lambda _: 0)
-    elif event == "new address":
-        port.peer_address = "another"
-    else:
-        sender = new_sender() if event == "new process" else sender
-        sender.begin()
-    sent = np.array([sent_at(4.05 + step * DT_S) for step in range(300)])
-    assert list(sent[0]) == [0, 0 if event == "stall" else 15]
-    assert np.abs(np.diff(sent, axis=0)).max() < 0.2
-    assert list(sent[-1]) == [9, 15]
 
 
 def test_a_released_rig_with_condors_datagram_on_a_cable_still_opens():

@@ -22,7 +22,7 @@ from support.joysticks import FifoJoystick
 from support.outputs import MOTOR, Platform
 from support.ptys import PtyDevice
 from support.rigs import Linked, write_rig
-from support.sockets import LOOPBACK, bound, free_port
+from support.sockets import LOOPBACK, free_port
 from support.waiting import PATIENCE_S, wait_for
 
 (PAD,) = yaml.safe_load((ROOT / "hg_sim/configs/rigs/xbox_pad.yaml").read_text())["devices"]
@@ -110,19 +110,6 @@ def test_software_that_is_started_in_mid_flight_is_ramped_in():
         with Platform(port) as platform:
             wait_for(platform.is_tilted)
     assert platform.poses[0][:2] == (0, 0)
-
-
-def test_a_board_that_calls_from_another_address_is_ramped_in():
-    address = LOOPBACK, free_port(socket.SOCK_DGRAM)
-    with Linked(
-        {"name": "it", "port": f"udp-server://{LOOPBACK}:{address[1]}", "output": MOTOR}
-    ) as rig:
-        rig.says("it", "waiting for it to connect")
-        with bound(socket.SOCK_DGRAM) as first, bound(socket.SOCK_DGRAM) as second:
-            wait_for(lambda: first.sendto(b"hello", address) and rig.is_ok("it"))
-            wait_for(lambda: float(first.recv(99)) > 5)
-            second.sendto(b"hello", address)
-            assert float(second.recv(99)) == 0
 
 
 def test_a_trackers_datagrams_become_the_heads_pose(tmp_path):

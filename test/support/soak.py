@@ -58,8 +58,9 @@ def soak(folder, duration_s, lessons, victims):
     fates = itertools.cycle(itertools.product(victims, (signal.SIGKILL, signal.SIGSTOP)))
     dice, usages, peaks, lesson_s = random.Random(1), [], [], duration_s / len(lessons)
     with ExitStack() as stack:
-        stack.callback(lambda: _save(folder, motor, platform))
+        afterwards = stack.enter_context(ExitStack())  # when the listeners have stopped
         motor, platform = stack.enter_context(Motor()), stack.enter_context(Platform())
+        afterwards.callback(_save, folder, motor, platform)
         faults = [word for fault in FAULTS for word in ("--fault", fault)]
         stack.enter_context(emulating(full_rig(folder), *faults))
         rig = write_rig(folder, **FULL_RIG, motor=motor.device, platform=platform.device)
