@@ -22,7 +22,7 @@ from hg_bridge.sender import Outbox, Sender
 from hg_common.control import NEUTRAL
 from support import AWKWARD
 from support.ptys import BAR_INPUT, PtyDevice
-from support.rigs import FAN, Linked, SteadyFlight, emulating, write_rig
+from support.rigs import FAN, Linked, SteadyFlight, drained, emulating, write_rig
 from support.sockets import LOOPBACK, bound
 from support.streams import framed
 from support.waiting import wait_for
@@ -226,20 +226,11 @@ def test_a_display_that_stops_reading_loses_whole_lines_and_delays_nothing(bar, 
 
 
 def test_of_a_stalled_ports_lines_the_oldest_go():
-    outbox, taken = Outbox(), bytearray()
-
-    def port_with_room(room):
-        def write(data):
-            part = data[: room - len(taken)]
-            taken.extend(part)
-            return len(part)
-
-        return write
-
+    outbox, taken = Outbox(), b""
     for number in range(100):
         outbox.add([b"line %02d\n" % number])
-        outbox.drain(port_with_room(11))
-    outbox.drain(port_with_room(10_000))
+        taken += drained(outbox, room=11 - len(taken))
+    taken += drained(outbox, room=10_000)
     assert taken.splitlines() == [b"line %02d" % number for number in (0, 1, *range(68, 100))]
     assert (outbox.sent, outbox.dropped) == (34, 66)
 
@@ -283,7 +274,7 @@ def test_closing_a_stalled_serial_port_discards_its_backlog_and_ends_on_the_safe
     heard = b"".join(iter(fan.read, None))
     fan.unplug()
     assert heard.endswith(b"\nF0\n")
-    assert len(heard) <= 4096 + len(b"\nF0\nF0\n") < 395 * sent  # 4 kB are the device's own buffer
+    assert len(heard) <= 4096 + 2 * len(b"F0\n") < 395 * sent  # 4 kB are the device's own buffer
 
 
 def test_closing_a_stalled_tcp_port_ends_on_the_safe_line():

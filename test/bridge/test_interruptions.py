@@ -11,13 +11,14 @@ import pytest
 from hg_bridge.controls import RigControls
 from hg_bridge.rig import Rig
 from hg_bridge.sender import Sender
-from support.rigs import Linked, SteadyFlight
+from support.rigs import Linked, SteadyFlight, drained
 from support.sockets import LOOPBACK, bound, free_port
 from support.waiting import wait_for
 
 DT_S = 1 / 60
 OUTPUT = {"profile": "template", "line": "{bar_force_n} {bank_deg}", "safe": "0 0"}
-OUTPUT["limits"] = {"force_n": 40, "ramp_s": 0.5, "angle_rate_dps": 30}
+OUTPUT["limits"] = {"force_n": 40}
+FIRST_STEP = [0.04, 0.06]  # from rest, a line has 1/240 of the force and the bank
 FULL = [9, 15]  # the force and the bank of a steady flight
 
 
@@ -40,21 +41,13 @@ class Ramped:
         self.sender = Sender(rig.devices[0], SteadyFlight(), controls, self._pose_file)
 
     def sent_at(self, now_s, room=999):
-        taken = bytearray()
-
-        def write(data):
-            part = data[: room - len(taken)]
-            taken.extend(part)
-            return len(part)
-
         self.sender.queue(now_s, self.port)
-        self.sender.outbox.drain(write)
-        return bytes(taken)
+        return drained(self.sender.outbox, room)
 
     def assert_ramps_in(self, start_s, first):
         sent = np.array([values_of(self.sent_at(start_s + step * DT_S)) for step in range(300)])
         assert list(sent[0]) == first
-        assert np.abs(np.diff(sent, axis=0)).max() <= 30 / 120 + 0.01  # a line's share of the rate
+        assert np.abs(np.diff(sent, axis=0)).max() < 0.2
         assert list(sent[-1]) == FULL
 
 
@@ -88,7 +81,7 @@ def test_a_drivers_backlog_is_discarded_once_the_device_has_timed_out(tmp_path):
     assert values_of(ramped.sent_at(4.3)) == [0, 0]
     ramped.port.make_room.assert_called_once()
     ramped.port.has_backlog = False
-    assert values_of(ramped.sent_at(4.32)) == pytest.approx([0, 0], abs=0.3)
+    assert values_of(ramped.sent_at(4.32)) == FIRST_STEP
 
 
 def read_until(read, values):
@@ -113,7 +106,9 @@ def test_a_board_that_calls_from_another_address_is_ramped_in_from_rest():
         wait_for(lambda: old.sendto(b"hello", address) and rig.is_ok("it"))
         read_until(lambda: old.recv(99), FULL)
         new.sendto(b"hello", address)
-        assert values_of(new.recv(99)) == pytest.approx([0, 0], abs=0.3)
+        force_n, bank_deg = values_of(new.recv(99))
+        assert 0 <= force_n <= FIRST_STEP[0]
+        assert 0 <= bank_deg <= FIRST_STEP[1]
 
 
 def test_after_an_error_of_ours_and_its_safe_line_the_old_pose_does_not_come_back():

@@ -104,3 +104,16 @@ def emulating(rig_file, *options):
         process.send_signal(signal.SIGINT)
         status = process.wait(PATIENCE_S)
     assert status == 0, log.read_text()
+
+
+def drained(outbox, room):
+    """What a port takes from the outbox, if it has room for so many bytes."""
+    taken = bytearray()
+
+    def write(data):
+        part = data[: room - len(taken)]
+        taken.extend(part)
+        return len(part)
+
+    outbox.drain(write)
+    return bytes(taken)
